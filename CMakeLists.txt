@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.22)
+project(Windrow VERSION 0.1.0 LANGUAGES C)
+
+option(WINDROW_CUDA "Build the CUDA backend if its toolkit is found" ON)
+option(WINDROW_TESTS "Build the tests" OFF)
+option(WINDROW_WERROR "Treat warnings in the product's source as errors" OFF)
+option(WINDROW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Plugins are found beside the executable.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+
+# What every part below the public API is compiled with.
+add_library(windrow_internal INTERFACE)
+target_include_directories(windrow_internal INTERFACE include core)
+target_compile_definitions(windrow_internal INTERFACE _GNU_SOURCE WR_VERSION="${PROJECT_VERSION}")
+
+add_library(windrow_warnings INTERFACE)
+target_compile_options(windrow_warnings INTERFACE
+    "$<$<COMPILE_LANGUAGE:C>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wstrict-prototypes;-Wvla>"
+    "$<$<AND:$<COMPILE_LANGUAGE:C>,$<BOOL:${WINDROW_WERROR}>>:-Werror>")
+
+if(WINDROW_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_subdirectory(backends)
+add_subdirectory(core)
+if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
+    add_subdirectory(app)
+endif()
+if(WINDROW_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

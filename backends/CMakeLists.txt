@@ -1,0 +1,1 @@
+add_library(windrow_host INTERFACE)

@@ -1,0 +1,62 @@
+/* The velocity, its history and the pressure, and the parts of a time step that act on them.
+ *
+ * A step is, in this order: wr_walls_update; wr_clock_tick; whatever reads the velocity of the
+ * start of the step (wr_sgs_update, rotors); wr_flow_advance; wr_flow_add_force; wr_flow_project.
+ * All of them only queue work. */
+#pragma once
+
+#include "flow/clock.h"
+#include "flow/stress_terms.h"
+#include "flow/walls.h"
+#include "spectral/transform.h"
+
+typedef struct wr_flow {
+    wr_spectral *spectral;
+    const wr_config *config;
+
+    /* The state, with `solenoidal`. Components 0 and 1 and the pressure are on wr_centres, and
+     * component 2 is on wr_faces. */
+    wr_spectrum velocity[3];
+    wr_spectrum tendency[3]; /* the last step's, without its pressure gradient */
+    wr_spectrum pressure;    /* of the last step, up to a constant */
+    bool solenoidal;         /* the velocity is as a projection left it, which saves transforms */
+
+    wr_walls walls;
+    wr_planes pivots;   /* of the pressure solve, one for each mode */
+    wr_mailbox rate;    /* see wr_flow_request_rate */
+    double *level_sums; /* device scratch for diagnostics */
+} wr_flow;
+
+/* A fluid at rest, with no history. `config` must outlive it. */
+wr_status wr_flow_create(wr_spectral *spectral, const wr_config *config, wr_flow **out);
+void wr_flow_destroy(wr_flow *flow);
+
+/* Sets the velocity by the case's start recipe. `roughness` is that of the log-law profile. */
+wr_status wr_flow_start(wr_flow *flow, double roughness);
+
+/* Call after a velocity and a history H were put into `velocity` and `tendency` from files of grid
+ * point values. It clears faces 0 and nz, the pressure and `solenoidal`. */
+wr_status wr_flow_accept_import(wr_flow *flow);
+
+/* Component `axis` of the history H that LESGO's files hold: tendency minus pressure gradient. */
+wr_source wr_flow_history(const wr_flow *flow, int axis);
+
+/* Convection, stress and the mean pressure force: velocity becomes u*, in place. */
+wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weights);
+
+/* Adds a force per mass to this step. x and y are at centres and z on faces; all three must hold
+ * `levels`, which lie within wr_centres. The z force on face 0 must be zero. */
+wr_status wr_flow_add_force(wr_flow *flow, const wr_planes force[3], wr_levels levels,
+                            wr_weights weights);
+
+/* Solves for the pressure and makes the velocity solenoidal. */
+wr_status wr_flow_project(wr_flow *flow, wr_weights weights);
+
+/* The rate max(|u| / dx, |v| / dy, |w| / dz), which times dt is the CFL number. The request only
+ * queues it, so that other work can be queued before the wait. It is NaN after a blow-up. */
+wr_status wr_flow_request_rate(wr_flow *flow);
+wr_status wr_flow_rate(wr_flow *flow, double *rate);
+
+/* Means over the domain of (u^2 + v^2 + w^2) / 2 and of |div u|, at centres. Both wait. */
+wr_status wr_flow_energy(wr_flow *flow, double *energy);
+wr_status wr_flow_divergence(wr_flow *flow, double *divergence);

@@ -1,0 +1,154 @@
+/* The strain rate on the strain levels 0 .. cells. Level k is face k, except that next to a wall
+ * the end level lies half a cell inside, at the nearest centre. */
+#pragma once
+
+#include "spectral/layout.h"
+
+enum { WR_FLOOR, WR_TOP };
+
+/* The planes that a wall supplies on its face. */
+enum { WR_WALL_TAU_XZ, WR_WALL_TAU_YZ, WR_WALL_DU_DZ, WR_WALL_DV_DZ, WR_WALL_PLANES };
+
+typedef struct wr_boundary {
+    bool wall;    /* false for free slip, which supplies nothing */
+    double shear; /* du/dz = shear (u - speed) and dv/dz = shear v, from the nearest centre */
+    double speed;
+    wr_planes planes; /* "levels" WR_WALL_TAU_XZ and so on */
+} wr_boundary;
+
+/* The components in the order in which terms transform them. ZZ is last because a solenoidal
+ * velocity makes it redundant. */
+enum { WR_XX, WR_YY, WR_XY, WR_XZ, WR_YZ, WR_ZZ };
+
+typedef struct wr_tensor {
+    wr_real xx, yy, xy, xz, yz, zz;
+} wr_tensor;
+
+/* What a kernel needs to find the strain. */
+typedef struct wr_strain_source {
+    wr_spectrum velocity[3];
+    wr_column column;
+    wr_boundary side[2];
+} wr_strain_source;
+
+WR_INLINE wr_real wr_contract(wr_tensor a, wr_tensor b)
+{
+    return a.xx * b.xx + a.yy * b.yy + a.zz * b.zz + 2 * (a.xy * b.xy + a.xz * b.xz + a.yz * b.yz);
+}
+
+/* |S| = sqrt(2 S:S). */
+WR_INLINE wr_real wr_magnitude(wr_tensor strain)
+{
+    return wr_sqrt(2 * wr_contract(strain, strain));
+}
+
+WR_INLINE bool wr_end_level(const wr_strain_source *s, int level)
+{
+    return level == 0 || level == s->column.cells;
+}
+
+WR_INLINE bool wr_wall_level(const wr_strain_source *s, int level)
+{
+    return level == 0 ? s->side[WR_FLOOR].wall : level == s->column.cells && s->side[WR_TOP].wall;
+}
+
+/* S_zz over dw/dz. As in LESGO it is a half on a free-slip boundary, where symmetry would give 1.
+ */
+WR_INLINE wr_real wr_stretch_share(const wr_strain_source *s, int level)
+{
+    return wr_end_level(s, level) && !wr_wall_level(s, level) ? WR_REAL(0.5) : 1;
+}
+
+/* u or v at the centres on either side of a level; at the ends both are the nearest centre. */
+WR_INLINE wr_complex wr_centre_below(const wr_strain_source *s, int axis, wr_mode mode, int level)
+{
+    return *wr_coefficient(s->velocity[axis], wr_max_int(level - 1, 0), mode.index);
+}
+
+WR_INLINE wr_complex wr_centre_above(const wr_strain_source *s, int axis, wr_mode mode, int level)
+{
+    return *wr_coefficient(s->velocity[axis], wr_min_int(level, s->column.cells - 1), mode.index);
+}
+
+WR_INLINE wr_complex wr_horizontal_wind(const wr_strain_source *s, int axis, wr_mode mode,
+                                        int level)
+{
+    return wr_midpoint(wr_centre_below(s, axis, mode, level),
+                       wr_centre_above(s, axis, mode, level));
+}
+
+/* w on a level. At an end it is `end_share` of w on the nearest inner face. */
+WR_INLINE wr_complex wr_vertical_wind(const wr_strain_source *s, wr_mode mode, int level,
+                                      wr_real end_share)
+{
+    const int face = wr_min_int(wr_max_int(level, 1), s->column.cells - 1);
+    return wr_scale(face == level ? 1 : end_share,
+                    *wr_coefficient(s->velocity[2], face, mode.index));
+}
+
+/* One component of the strain of one mode. On a wall's level, XZ and YZ still lack the wall's own
+ * gradient, which wr_with_wall_shear adds. */
+WR_INLINE wr_complex wr_strain_mode(const wr_strain_source *s, int component, wr_mode mode,
+                                    int level)
+{
+    if (component == WR_XX || component == WR_YY)
+        return wr_derivative(component == WR_XX ? mode.kx : mode.ky,
+                             wr_horizontal_wind(s, component == WR_YY, mode, level));
+    if (component == WR_XY)
+        return wr_midpoint(wr_derivative(mode.ky, wr_horizontal_wind(s, 0, mode, level)),
+                           wr_derivative(mode.kx, wr_horizontal_wind(s, 1, mode, level)));
+    if (component == WR_ZZ) {
+        const int below = wr_max_int(level - 1, 0), above = wr_min_int(level + 1, s->column.cells);
+        const wr_real rdz = wr_end_level(s, level) ? wr_cell_rdz(s->column, below)
+                                                   : wr_face_rdz(s->column, level) / 2;
+        return wr_difference(*wr_coefficient(s->velocity[2], below, mode.index),
+                             *wr_coefficient(s->velocity[2], above, mode.index),
+                             wr_stretch_share(s, level) * rdz);
+    }
+    const int axis = component == WR_YZ;
+    const wr_complex w =
+        wr_vertical_wind(s, mode, level, wr_wall_level(s, level) ? WR_REAL(0.5) : 0);
+    return wr_midpoint(wr_difference(wr_centre_below(s, axis, mode, level),
+                                     wr_centre_above(s, axis, mode, level),
+                                     wr_face_rdz(s->column, level)),
+                       wr_derivative(axis ? mode.ky : mode.kx, w));
+}
+
+WR_CONSTEXPR int wr_tensor_components(bool solenoidal)
+{
+    return solenoidal ? 5 : 6;
+}
+
+/* A strain, or any multiple or filtered form of it, from its transformed components. For a
+ * solenoidal velocity there are five, and `stretch_share` of the level gives the sixth. */
+WR_INLINE wr_tensor wr_tensor_from(const wr_real *in, bool solenoidal, wr_real stretch_share)
+{
+    const wr_tensor tensor = {
+        in[WR_XX], in[WR_YY], in[WR_XY],
+        in[WR_XZ], in[WR_YZ], solenoidal ? -stretch_share * (in[WR_XX] + in[WR_YY]) : in[WR_ZZ]};
+    return tensor;
+}
+
+/* One of the planes of the wall at an end level. */
+WR_INLINE wr_real wr_wall_value(const wr_strain_source *s, int level, int plane, int point)
+{
+    return *wr_value(s->side[level == 0 ? WR_FLOOR : WR_TOP].planes, plane, point);
+}
+
+WR_INLINE wr_tensor wr_with_wall_shear(wr_tensor strain, wr_real du_dz, wr_real dv_dz)
+{
+    strain.xz += du_dz / 2;
+    strain.yz += dv_dz / 2;
+    return strain;
+}
+
+/* The strain at a point, from the transforms of wr_strain_mode. `edge` is false on inner levels. */
+WR_INLINE wr_tensor wr_strain_point(const wr_strain_source *s, const wr_real *in, bool solenoidal,
+                                    bool edge, int level, int point)
+{
+    const wr_tensor strain = wr_tensor_from(in, solenoidal, edge ? wr_stretch_share(s, level) : 1);
+    if (!edge || !wr_wall_level(s, level))
+        return strain;
+    return wr_with_wall_shear(strain, wr_wall_value(s, level, WR_WALL_DU_DZ, point),
+                              wr_wall_value(s, level, WR_WALL_DV_DZ, point));
+}

@@ -1,0 +1,43 @@
+/* The subgrid models: what turns the strain into an eddy viscosity. All of their state lives on
+ * the strain levels, which are numbered like wr_faces. */
+#pragma once
+
+#include "flow/flow.h"
+
+typedef struct wr_sgs wr_sgs;
+
+typedef enum wr_sgs_field {
+    WR_SGS_CS2, /* the squared Smagorinsky coefficient */
+    WR_SGS_F_LM,
+    WR_SGS_F_MM,
+    WR_SGS_F_QN,
+    WR_SGS_F_NN,
+    WR_SGS_FIELD_COUNT
+} wr_sgs_field;
+
+/* When a dynamic model updates. A checkpoint holds it; LESGO's files restart with all zeros. */
+typedef struct wr_sgs_schedule {
+    bool cold;            /* no update since a cold start, so the first one seeds the averages */
+    long long cold_steps; /* steps taken since that start, while `cold` */
+    double elapsed;       /* time since the last update, in z_i / u_star */
+} wr_sgs_schedule;
+
+/* The model of the flow's config, as after a cold start. */
+wr_status wr_sgs_create(wr_flow *flow, wr_sgs **out);
+void wr_sgs_destroy(wr_sgs *sgs);
+
+wr_sgs_schedule *wr_sgs_schedule_of(wr_sgs *sgs);
+
+/* Whether the model carries `field` from step to step. It allocates no other. */
+bool wr_sgs_carries(const wr_sgs *sgs, wr_sgs_field field);
+
+/* One level as [ny][nx]. WR_SGS_CS2 can always be got (it is Co^2 for model 1, and 0 without a
+ * model); anything else must be carried. */
+wr_status wr_sgs_get(wr_sgs *sgs, wr_sgs_field field, int level, double *host);
+wr_status wr_sgs_put(wr_sgs *sgs, wr_sgs_field field, int level, const double *host);
+
+/* Call once a step, after wr_clock_tick and wr_walls_update. It updates the coefficient when due.
+ */
+wr_status wr_sgs_update(wr_sgs *sgs, const wr_clock *clock);
+
+wr_eddy_model wr_sgs_eddies(const wr_sgs *sgs);

@@ -1,0 +1,119 @@
+/* Where modes and points lie in device memory, and the accessors through which kernels reach them.
+ *
+ * Memory has a fast axis `a`, whose negative wavenumbers are left out, and a slow axis `b`. They
+ * are x and y, or y and x. Physics sees neither: it gets a wr_mode or a wr_point, in x and y. */
+#pragma once
+
+#include "base/real.h"
+
+typedef struct wr_layout {
+    int na, nb;
+    int swapped;     /* a is y */
+    int block_shift; /* spectral planes are [a >> shift][b][a & mask], then the column a = na / 2 */
+    double dka, dkb; /* wavenumber steps */
+} wr_layout;
+
+enum { WR_UNBLOCKED = 30 }; /* a block_shift that gives plain rows */
+
+typedef struct wr_mode {
+    int index; /* within a plane */
+    wr_real kx, ky;
+    bool nyquist; /* |mx| = nx / 2 or |my| = ny / 2: derivatives and products ignore it */
+    int copies;   /* 2 if it also stands for its conjugate, else 1 */
+} wr_mode;
+
+typedef struct wr_point {
+    int index; /* within a plane */
+    int i, j;  /* x = i dx, y = j dy */
+} wr_point;
+
+/* Levels of Fourier coefficients, scaled so that mode 0 (index 0) is the plane's mean. */
+typedef struct wr_spectrum {
+    wr_complex *data;
+    int modes, first_level;
+} wr_spectrum;
+
+/* Levels of values at the grid points. */
+typedef struct wr_planes {
+    wr_real *data;
+    int points, first_level;
+} wr_planes;
+
+/* Level k has cell (centre) k, which lies between faces k and k + 1. */
+typedef struct wr_spacing {
+    double cell_rdz; /* 1 / thickness of cell k */
+    double face_rdz; /* 1 / distance between centres k - 1 and k; 0 on the floor and the top */
+} wr_spacing;
+
+typedef struct wr_column {
+    const wr_spacing *spacing; /* levels 0 .. cells */
+    int cells;
+} wr_column;
+
+WR_CONSTEXPR int wr_mode_count(wr_layout layout)
+{
+    return (layout.na / 2 + 1) * layout.nb;
+}
+
+/* The signed wavenumber of entry `b` of a transform of length `n`. */
+WR_CONSTEXPR int wr_signed_wave(int b, int n)
+{
+    return b < n / 2 ? b : b - n;
+}
+
+WR_CONSTEXPR int wr_mode_index(wr_layout layout, int a, int b)
+{
+    const int width = wr_min_int(1 << layout.block_shift, layout.na / 2);
+    const int first = a >> layout.block_shift << layout.block_shift;
+    return a == layout.na / 2 ? a * layout.nb + b : first * layout.nb + b * width + (a - first);
+}
+
+/* Mode (a, b) when its place in the plane is already known. */
+WR_INLINE wr_mode wr_mode_placed(wr_layout layout, int a, int b, int index)
+{
+    const wr_real ka = WR_REAL(layout.dka) * WR_REAL(a);
+    const wr_real kb = WR_REAL(layout.dkb) * WR_REAL(wr_signed_wave(b, layout.nb));
+    const wr_mode mode = {index, layout.swapped ? kb : ka, layout.swapped ? ka : kb,
+                          a == layout.na / 2 || b == layout.nb / 2,
+                          a == 0 || a == layout.na / 2 ? 1 : 2};
+    return mode;
+}
+
+/* The mode of item (i, j) of wr_mode_box. */
+WR_INLINE wr_mode wr_mode_at(wr_layout layout, int i, int j)
+{
+    return wr_mode_placed(layout, i, j, wr_mode_index(layout, i, j));
+}
+
+/* The point of item (i, j) of wr_point_box. */
+WR_INLINE wr_point wr_point_at(wr_layout layout, int i, int j)
+{
+    const wr_point point = {j * layout.na + i, layout.swapped ? j : i, layout.swapped ? i : j};
+    return point;
+}
+
+/* The index of grid point (i, j), with 0 <= i < nx and 0 <= j < ny. */
+WR_INLINE int wr_point_index(wr_layout layout, int i, int j)
+{
+    return layout.swapped ? i * layout.na + j : j * layout.na + i;
+}
+
+WR_INLINE wr_complex *wr_coefficient(wr_spectrum field, int level, int index)
+{
+    return field.data + (wr_index)(level - field.first_level) * field.modes + index;
+}
+
+WR_INLINE wr_real *wr_value(wr_planes field, int level, int index)
+{
+    return field.data + (wr_index)(level - field.first_level) * field.points + index;
+}
+
+WR_INLINE wr_real wr_cell_rdz(wr_column column, int level)
+{
+    return WR_REAL(column.spacing[level].cell_rdz);
+}
+
+WR_INLINE wr_real wr_face_rdz(wr_column column, int level)
+{
+    return WR_REAL(column.spacing[level].face_rdz);
+}

@@ -1,0 +1,26 @@
+/* Plain transforms between spectra and planes, on whichever route is in use. They are queued. */
+#pragma once
+
+#include "spectral/spectral.h"
+#include "spectral/transform_terms.h"
+
+/* Evaluates up to WR_MAX_TRANSFORMED sources on `levels`, each into its own planes. */
+wr_status wr_synthesize(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
+                        int count, wr_levels levels);
+
+/* The largest |source| at any grid point on `levels`, into the device double `out`. */
+wr_status wr_find_peak(wr_spectral *spectral, const wr_source *sources, int count, wr_levels levels,
+                       double *out);
+
+/* Transforms up to WR_MAX_TRANSFORMED fields on `levels`, Nyquist modes included. */
+wr_status wr_analyze(wr_spectral *spectral, const wr_planes *from, const wr_sink *sinks, int count,
+                     wr_levels levels);
+
+/* The sum over each level of `field`, into levels.count device doubles. */
+wr_status wr_sum_planes(wr_spectral *spectral, wr_planes field, wr_levels levels, double *out);
+
+/* `field` as it is, Nyquist modes included; and the same without them. */
+wr_source wr_source_whole(wr_spectrum field);
+wr_source wr_source_resolved(wr_spectrum field);
+/* A sink that overwrites `field`. */
+wr_sink wr_sink_into(wr_spectrum field);

@@ -1,0 +1,173 @@
+/* The terms behind transform.h. Their ticks count planes, a few to a tick, and not levels. */
+#pragma once
+
+#include "spectral/term.h"
+
+enum { WR_MAX_TRANSFORMED = 8, WR_PLANES_A_TICK = 3 };
+
+typedef enum wr_axis { WR_X, WR_Y, WR_Z } wr_axis;
+
+/* scale * gain * (field[level + shift] - d potential / d axis); see wr_source_whole. */
+typedef struct wr_source {
+    wr_spectrum field;
+    double scale;
+    int shift;
+    bool nyquist;          /* keep the Nyquist modes */
+    const wr_real *gain;   /* by mode index, or null */
+    wr_spectrum potential; /* at centres, without Nyquist modes; ignored if its data is null */
+    wr_axis axis;
+} wr_source;
+
+/* field = f, or else field += f and integral += weight * f. */
+typedef struct wr_sink {
+    wr_spectrum field;
+    bool add;
+    wr_spectrum integral;
+    double weight;
+} wr_sink;
+
+/* Plane n of a batch is field n % fields on level first_level + n / fields. */
+typedef struct wr_batch {
+    int fields, first_level, planes;
+} wr_batch;
+
+typedef struct wr_batch_item {
+    bool exists; /* the last tick may have room to spare */
+    int field, level;
+} wr_batch_item;
+
+WR_INLINE wr_batch_item wr_batch_item_at(wr_batch batch, int tick, int slot)
+{
+    const int n = tick * WR_PLANES_A_TICK + slot, kept = wr_min_int(n, batch.planes - 1);
+    const wr_batch_item item = {n < batch.planes, kept % batch.fields,
+                                batch.first_level + kept / batch.fields};
+    return item;
+}
+
+WR_INLINE wr_complex wr_potential_slope(const wr_source *source, wr_column column, wr_mode mode,
+                                        int level)
+{
+    const wr_complex here =
+        *wr_coefficient(source->potential, wr_min_int(level, column.cells - 1), mode.index);
+    if (source->axis != WR_Z)
+        return wr_derivative(source->axis == WR_X ? mode.kx : mode.ky, here);
+    return wr_difference(*wr_coefficient(source->potential, wr_max_int(level - 1, 0), mode.index),
+                         here, wr_face_rdz(column, level));
+}
+
+typedef struct wr_synthesis_args {
+    wr_batch batch;
+    wr_column column;
+    wr_source source[WR_MAX_TRANSFORMED];
+    wr_planes to[WR_MAX_TRANSFORMED];
+} wr_synthesis_args;
+
+WR_CONSTEXPR wr_term_shape wr_synthesis_shape(void)
+{
+    const wr_term_shape shape = {.nyquist_in = true, .inputs = WR_PLANES_A_TICK};
+    return shape;
+}
+
+WR_INLINE wr_complex wr_synthesis_input(const wr_synthesis_args *a, int field, wr_mode mode,
+                                        int tick)
+{
+    const wr_batch_item item = wr_batch_item_at(a->batch, tick, field);
+    const wr_source *source = &a->source[item.field];
+    const int level = item.level + source->shift;
+    wr_complex value = *wr_coefficient(source->field, level, mode.index);
+    if (source->potential.data)
+        value = wr_sub(value, wr_potential_slope(source, a->column, mode, level));
+    const wr_real gain = source->gain ? source->gain[mode.index] : 1;
+    return wr_scale(mode.nyquist && !source->nyquist ? 0 : WR_REAL(source->scale) * gain, value);
+}
+
+WR_INLINE void wr_synthesis_point(const wr_synthesis_args *a, wr_site site, const wr_real *in,
+                                  wr_real *carry, wr_real *out)
+{
+    (void)carry, (void)out;
+    WR_UNROLL
+    for (int slot = 0; slot < WR_PLANES_A_TICK; slot++) {
+        const wr_batch_item item = wr_batch_item_at(a->batch, site.tick, slot);
+        if (item.exists)
+            *wr_value(a->to[item.field], item.level, site.point) = in[slot];
+    }
+}
+
+WR_NO_OUTPUT(synthesis)
+WR_NO_STREAM(synthesis)
+
+/* Like a synthesis whose result is not stored. It runs on every level in every CFL step, so it
+ * reads only a source's field, scale and Nyquist flag. */
+typedef wr_synthesis_args wr_peak_args;
+
+WR_CONSTEXPR wr_term_shape wr_peak_shape(void)
+{
+    const wr_term_shape shape = {.nyquist_in = true, .inputs = WR_PLANES_A_TICK, .peaks = true};
+    return shape;
+}
+
+WR_INLINE wr_complex wr_peak_input(const wr_peak_args *a, int field, wr_mode mode, int tick)
+{
+    const wr_batch_item item = wr_batch_item_at(a->batch, tick, field);
+    const wr_source *source = &a->source[item.field];
+    return wr_scale(mode.nyquist && !source->nyquist ? 0 : WR_REAL(source->scale),
+                    *wr_coefficient(source->field, item.level, mode.index));
+}
+
+WR_INLINE void wr_peak_point(const wr_peak_args *a, wr_site site, const wr_real *in, wr_real *carry,
+                             wr_real *out)
+{
+    (void)a, (void)site, (void)carry;
+    out[0] = wr_max(wr_max(wr_abs(in[0]), wr_abs(in[1])), wr_abs(in[2]));
+}
+
+WR_NO_OUTPUT(peak)
+WR_NO_STREAM(peak)
+
+typedef struct wr_analysis_args {
+    wr_batch batch;
+    wr_planes from[WR_MAX_TRANSFORMED];
+    wr_sink sink[WR_MAX_TRANSFORMED];
+} wr_analysis_args;
+
+WR_CONSTEXPR wr_term_shape wr_analysis_shape(void)
+{
+    const wr_term_shape shape = {
+        .nyquist_out = true, .outputs = WR_PLANES_A_TICK, .streams = WR_PLANES_A_TICK};
+    return shape;
+}
+
+WR_NO_INPUT(analysis)
+
+WR_INLINE const wr_real *wr_analysis_stream(const wr_analysis_args *a, int field, int tick)
+{
+    const wr_batch_item item = wr_batch_item_at(a->batch, tick, field);
+    return wr_value(a->from[item.field], item.level, 0);
+}
+
+WR_INLINE void wr_analysis_point(const wr_analysis_args *a, wr_site site, const wr_real *in,
+                                 wr_real *carry, wr_real *out)
+{
+    (void)in, (void)carry;
+    WR_UNROLL
+    for (int slot = 0; slot < WR_PLANES_A_TICK; slot++)
+        out[slot] = wr_analysis_stream(a, slot, site.tick)[site.point];
+}
+
+WR_INLINE void wr_analysis_output(const wr_analysis_args *a, int field, wr_mode mode, int tick,
+                                  wr_complex value)
+{
+    const wr_batch_item item = wr_batch_item_at(a->batch, tick, field);
+    if (!item.exists)
+        return;
+    const wr_sink *sink = &a->sink[item.field];
+    wr_complex *target = wr_coefficient(sink->field, item.level, mode.index);
+    if (!sink->add) {
+        *target = value;
+        return;
+    }
+    wr_complex *integral = wr_coefficient(sink->integral, item.level, mode.index);
+    const wr_complex sum = wr_add(*target, value);
+    *integral = wr_add(*integral, wr_scale(WR_REAL(sink->weight), value));
+    *target = sum;
+}

@@ -1,0 +1,16 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(windrow_test_support STATIC ${support})
+target_include_directories(windrow_test_support PUBLIC .)
+target_link_libraries(windrow_test_support PUBLIC windrow_core windrow_internal PkgConfig::CMOCKA m)
+
+# Each file is one program. $WINDROW_TEST_BACKEND and $WINDROW_TEST_TRANSFORMS say where it runs.
+file(GLOB programs CONFIGURE_DEPENDS unit/test_*.c)
+foreach(source ${programs})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE windrow_test_support)
+    add_test(NAME ${name} COMMAND ${name})
+endforeach()

@@ -1,0 +1,30 @@
+#include "support/fixture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+wr_device *test_device(wr_precision precision)
+{
+    const char *backend = getenv("WINDROW_TEST_BACKEND");
+    wr_device *device = NULL;
+    assert_ok(wr_device_open(backend ? backend : "host", precision, test_log(), &device));
+    return device;
+}
+
+wr_spectral *test_spectral(wr_grid grid, wr_precision precision, wr_spectral_options options)
+{
+    const char *route = getenv("WINDROW_TEST_TRANSFORMS");
+    if (route && options.transforms == WR_TRANSFORMS_AUTO)
+        options.transforms =
+            strcmp(route, "fused") == 0 ? WR_TRANSFORMS_FUSED : WR_TRANSFORMS_LIBRARY;
+    wr_spectral *spectral = NULL;
+    assert_ok(wr_spectral_create(test_device(precision), grid, options, &spectral));
+    return spectral;
+}
+
+void test_spectral_close(wr_spectral *spectral)
+{
+    wr_device *device = spectral->device;
+    wr_spectral_destroy(spectral);
+    wr_device_close(device);
+}
