@@ -1,0 +1,30 @@
+/* Paths, folders, and replacing a file so that a crash leaves either the old one or the new. */
+#pragma once
+
+#include "base/log.h"
+
+#include <stdbool.h>
+
+enum { WR_PATH_SIZE = 4096 };
+
+/* `folder`/`name`, where the name is a printf format; `path` may be `folder` itself. A result that
+ * does not fit is an error. */
+wr_status wr_path_join(char path[WR_PATH_SIZE], wr_log *log, const char *folder, const char *name,
+                       ...) __attribute__((format(printf, 4, 5)));
+
+/* The folder that holds `path`; "." for a bare name. */
+void wr_path_parent(char parent[WR_PATH_SIZE], const char *path);
+
+/* A dangling link exists, so that its reader fails instead of passing it over. */
+bool wr_path_exists(const char *path);
+bool wr_path_is_folder(const char *path);
+
+/* Makes one folder, unless it is there. */
+wr_status wr_path_make_folder(const char *path, wr_log *log);
+
+/* The name under which the next `path` is written, in the same folder. */
+wr_status wr_path_draft(char draft[WR_PATH_SIZE], const char *path, wr_log *log);
+
+/* Syncs the closed file `draft`, renames it to `path`, and syncs the folder. A failure removes the
+ * draft and leaves `path` as it was. */
+wr_status wr_path_replace(const char *draft, const char *path, wr_log *log);

@@ -1,0 +1,169 @@
+/* The settings of a case: lesgo.conf, its overrides and the defaults. docs/input.md describes each.
+ *
+ * A member is named as its key, in lower case, and holds the final value. Unless a unit is given,
+ * lengths are in z_i, velocities in u_star and times in z_i / u_star. */
+#pragma once
+
+#include "base/path.h"
+
+#include <stdbool.h>
+
+enum { WR_NAME_SIZE = 256 };
+
+/* lbc_mom and ubc_mom. */
+enum { WR_MOM_FREE_SLIP, WR_MOM_NO_SLIP, WR_MOM_LOG_LAW, WR_MOM_INTEGRAL };
+
+typedef struct wr_list {
+    double *values; /* in a list of points, x, y and z of each in turn */
+    int count;      /* of numbers */
+} wr_list;
+
+typedef struct wr_domain_config {
+    int nproc;      /* the parts of LESGO's files; it divides nz */
+    int nx, ny, nz; /* cells */
+    double z_i;     /* m */
+    double lx, ly, lz;
+    bool uniform_spacing; /* already applied to ly and lz */
+} wr_domain_config;
+
+typedef struct wr_model_config {
+    int sgs_model, wall_damp_exp, cs_count, dyn_init, ifilter;
+    double co, vonk;
+    double u_star;   /* m/s */
+    double nu_molec; /* m^2/s */
+    bool sgs, molec;
+} wr_model_config;
+
+typedef struct wr_coriolis_config {
+    int coriolis_forcing, pid_time;
+    double fc;             /* 1/s */
+    double g;              /* m/s */
+    double alpha, phi_set; /* rad */
+    double height_set;     /* m */
+    double kp, ki, kd;
+    double repeat_interval; /* s */
+} wr_coriolis_config;
+
+typedef struct wr_time_config {
+    int nsteps;  /* the number of the last step */
+    int runtime; /* s of wall clock; no limit unless positive */
+    double cfl, dt;
+    bool use_cfl_dt, cumulative_time;
+} wr_time_config;
+
+typedef struct wr_flow_cond_config {
+    int lbc_mom, ubc_mom;
+    double ubot, utop, zo;
+
+    /* The force is final: zero without use_mean_p_force, and rescaled by eval_mean_p_force. */
+    bool use_mean_p_force, eval_mean_p_force;
+    double mean_p_force_x, mean_p_force_y;
+
+    bool use_sponge;
+    double sponge_frequency, sponge_height;
+
+    bool use_random_force;
+    int stop_random_force;
+    double rms_random_force;
+
+    int inflow_type, shift_n;
+    double fringe_region_end, fringe_region_len, sampling_region_end; /* fractions of lx */
+    double inflow_velocity, ti_out, lx_hit, ly_hit, lz_hit;
+    int nx_hit, ny_hit, nz_hit;
+    char u_file[WR_NAME_SIZE], v_file[WR_NAME_SIZE], w_file[WR_NAME_SIZE];
+} wr_flow_cond_config;
+
+typedef struct wr_output_config {
+    int wbase, nenergy, lag_cfl_count, checkpoint_nskip;
+    bool checkpoint_data;
+    bool tavg_calc, point_calc, domain_calc, xplane_calc, yplane_calc, zplane_calc;
+    int tavg_nstart, tavg_nend, tavg_nskip;
+    int point_nstart, point_nend, point_nskip;
+    int domain_nstart, domain_nend, domain_nskip;
+    int xplane_nstart, xplane_nend, xplane_nskip;
+    int yplane_nstart, yplane_nend, yplane_nskip;
+    int zplane_nstart, zplane_nend, zplane_nskip;
+    wr_list point_loc, xplane_loc, yplane_loc, zplane_loc; /* x and y are not yet wrapped */
+} wr_output_config;
+
+/* Actuator disks. The reader checks only the types: what is allowed depends on the layout. */
+typedef struct wr_turbines_config {
+    int num_x, num_y, orientation, tbase;
+    double stag_perc;                    /* % */
+    double dia_all, height_all, thk_all; /* m */
+    double theta1_all, theta2_all;       /* degrees */
+    double ct_prime, tip_speed_ratio;
+    double t_avg_dim; /* s */
+    double alpha1, alpha2, filter_cutoff;
+    bool read_param, dyn_theta1, dyn_theta2, dyn_ct_prime, use_rotation, adm_correction;
+} wr_turbines_config;
+
+typedef struct wr_scalars_config {
+    int lbc_scal;
+    double scal_bot, t_scale; /* K */
+    double flux_bot;          /* K m/s */
+    double lapse_rate;        /* K/m */
+    wr_list ic_z, ic_theta;   /* m, K */
+    double ic_no_vel_noise_z; /* m */
+    double g;                 /* m/s^2 */
+    double zo_s, pr_sgs;
+    bool read_lbc_scal, passive_scalar;
+} wr_scalars_config;
+
+typedef struct wr_windrow_config {
+    char backend[WR_NAME_SIZE]; /* "auto", or a backend's name */
+    wr_precision precision;
+    wr_transforms transforms;
+    bool disks, lines, scalars, level_set; /* the key `with` */
+    char precursor[WR_NAME_SIZE];          /* its case, or empty */
+    bool lesgo_files;
+    bool output; /* false: write nothing into the case folder */
+    long long seed;
+    int slab_depth;     /* 0 chooses; `all` is INT_MAX */
+    int fused_axis;     /* 0 chooses, 1 is x and 2 is y, as in wr_fused_axis */
+    double air_density; /* kg/m^3 */
+    int plane_interval; /* steps between hub-height planes; 0 chooses */
+} wr_windrow_config;
+
+typedef struct wr_config {
+    wr_domain_config domain;
+    wr_model_config model;
+    wr_coriolis_config coriolis;
+    wr_time_config time;
+    wr_flow_cond_config flow_cond;
+    wr_output_config output;
+    wr_turbines_config turbines;
+    wr_scalars_config scalars;
+    wr_windrow_config windrow;
+
+    char folder[WR_PATH_SIZE]; /* of the case */
+    char file[WR_PATH_SIZE];   /* its lesgo.conf */
+    int *origins;              /* where each key was set; see wr_config_fail */
+} wr_config;
+
+/* Every key at its default, in the folder ".". There is nothing to free. */
+void wr_config_defaults(wr_config *config);
+
+/* Reads and checks a case. `path` is a folder that holds a lesgo.conf, or such a file. Each of the
+ * `count` overrides is "BLOCK.key=value", and wins over the file and over those before it. After a
+ * failure there is nothing to free. */
+wr_status wr_config_read(const char *path, const char *const *overrides, int count, wr_log *log,
+                         wr_config *config);
+void wr_config_free(wr_config *config);
+
+/* Whether the file or an override gave the key. */
+bool wr_config_is_set(const wr_config *config, const char *block, const char *key);
+
+/* Blames a setting and yields WR_BAD_INPUT. The message goes on from the key's name, so that
+ * "is %g; it must be positive" becomes one of
+ *     farm/lesgo.conf:12: TURBINES dia_all is -1; it must be positive
+ *     --set: TURBINES dia_all is -1; it must be positive
+ *     farm/lesgo.conf (default): TURBINES dia_all is 0; it must be positive */
+#define wr_config_fail(config, log, block, key, ...)                                               \
+    (wr_config_record_error(config, log, block, key, __VA_ARGS__), WR_BAD_INPUT)
+void wr_config_record_error(const wr_config *config, wr_log *log, const char *block,
+                            const char *key, const char *format, ...)
+    __attribute__((format(printf, 5, 6)));
+/* A notice in the same form. */
+void wr_config_notice(const wr_config *config, wr_log *log, const char *block, const char *key,
+                      const char *format, ...) __attribute__((format(printf, 5, 6)));
