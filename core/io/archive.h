@@ -1,0 +1,51 @@
+/* Named numbers, arrays and text in a checkpoint. Modules save and load through this, and never see
+ * HDF5. A name is a path such as "disks/filtered_velocity"; its groups are made as needed. */
+#pragma once
+
+#include "base/log.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct wr_archive wr_archive;
+
+/* A new file, or an existing one to read. Every item carries a checksum. */
+wr_status wr_archive_create(const char *path, wr_log *log, wr_archive **out);
+wr_status wr_archive_open(const char *path, wr_log *log, wr_archive **out);
+/* Frees the archive. `status` is that of the work on it, and is passed on unless only this fails.
+ */
+wr_status wr_archive_close(wr_archive *archive, wr_status status);
+
+const char *wr_archive_path(const wr_archive *archive);
+
+/* Each name is put once. A number that is not finite is refused with WR_BLEW_UP. */
+wr_status wr_archive_put_integer(wr_archive *archive, const char *name, long long value);
+wr_status wr_archive_put_number(wr_archive *archive, const char *name, double value);
+wr_status wr_archive_put_array(wr_archive *archive, const char *name, const double *values,
+                               size_t count);
+wr_status wr_archive_put_text(wr_archive *archive, const char *name, const char *text);
+
+/* Whether there is an item or a group of this name. */
+bool wr_archive_has(wr_archive *archive, const char *name);
+/* The numbers in an item, or the bytes of a text with its terminator; 0 if it is absent. */
+size_t wr_archive_count(wr_archive *archive, const char *name);
+
+/* An item that is absent, damaged or of another size is WR_BAD_INPUT. */
+wr_status wr_archive_get_integer(wr_archive *archive, const char *name, long long *value);
+wr_status wr_archive_get_number(wr_archive *archive, const char *name, double *value);
+wr_status wr_archive_get_array(wr_archive *archive, const char *name, double *values, size_t count);
+/* `size` is the room in `text`, and must be at least wr_archive_count. */
+wr_status wr_archive_get_text(wr_archive *archive, const char *name, char *text, size_t size);
+
+/* A field too large for the host, which is put and got one level of [rows][columns] at a time. */
+typedef struct wr_field_shape {
+    int levels, rows, columns;
+} wr_field_shape;
+
+wr_status wr_archive_put_level(wr_archive *archive, const char *name, wr_field_shape shape,
+                               int level, const double *values);
+wr_status wr_archive_get_level(wr_archive *archive, const char *name, wr_field_shape shape,
+                               int level, double *values);
+
+/* Reads every item, so that damage shows before anything is restored. */
+wr_status wr_archive_verify(wr_archive *archive);

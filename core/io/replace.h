@@ -1,0 +1,28 @@
+/* Replaces a file so that a kill or a full disk leaves the old one whole: the new one is written
+ * aside, synced, and renamed. */
+#pragma once
+
+#include "base/log.h"
+
+#include <limits.h>
+#include <stdio.h>
+
+typedef struct wr_replacement {
+    char path[PATH_MAX];
+    char aside[PATH_MAX]; /* where the new file is written */
+    FILE *stream;         /* null unless wr_replacement_open made it */
+    wr_log *log;
+} wr_replacement;
+
+/* Only names the files, for a writer that opens `aside` itself. */
+wr_status wr_replacement_name(const char *path, wr_log *log, wr_replacement *out);
+/* Also opens `stream`. Writes to it need no checks: wr_replacement_sync sees a failed one. */
+wr_status wr_replacement_open(const char *path, wr_log *log, wr_replacement *out);
+
+/* Closes the stream and puts the new file on the disk, still aside. */
+wr_status wr_replacement_sync(wr_replacement *file);
+/* Syncs and renames if `status` is WR_OK, and otherwise removes the new file and passes it on. */
+wr_status wr_replacement_finish(wr_replacement *file, wr_status status);
+
+/* Records errno as the reason why `path` could not be written. */
+wr_status wr_write_failed(const char *path, wr_log *log);
