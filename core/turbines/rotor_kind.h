@@ -1,0 +1,33 @@
+/* The functions through which turbines.c drives all the rotors of one kind. Each has the contract
+ * of its namesake in turbines.h. A new kind is one more entry in the list in turbines.c. */
+#pragma once
+
+#include "flow/flow.h"
+#include "turbines/turbine.h"
+
+struct wr_archive;
+
+/* `self` is what `create` made. Only `start_roughness` may be null. */
+typedef struct wr_rotor_kind {
+    bool (*wanted)(const wr_config *config);
+    /* Whatever it leaves in `*self` is destroyed, also after a failure. */
+    wr_status (*create)(wr_flow *flow, void **self);
+    void (*destroy)(void *self);
+    double (*start_roughness)(const void *self);
+
+    wr_status (*request_wind)(void *self, long long step);
+    wr_status (*sample)(void *self, const wr_clock *clock);
+    wr_status (*add_force)(void *self, const wr_clock *clock, wr_weights weights);
+
+    int (*count)(const void *self);
+    wr_turbine_info (*describe)(const void *self, int index);
+    wr_status (*read)(void *self, wr_turbine_reading *readings);
+
+    wr_status (*read_lesgo_restart)(void *self);
+    wr_status (*write_lesgo_restart)(void *self);
+    wr_status (*open_lesgo_series)(void *self, const wr_clock *clock);
+    wr_status (*write_lesgo_series)(void *self, const wr_clock *clock);
+
+    wr_status (*save)(void *self, struct wr_archive *archive);
+    wr_status (*load)(void *self, struct wr_archive *archive);
+} wr_rotor_kind;
