@@ -115,7 +115,7 @@ typedef struct wr_windrow_config {
     wr_precision precision;
     wr_transforms transforms;
     bool disks, lines, scalars, level_set; /* the key `with` */
-    char precursor[WR_NAME_SIZE];          /* its case, or empty */
+    char precursor[WR_PATH_SIZE];          /* its case, or empty */
     bool lesgo_files;
     bool output; /* false: write nothing into the case folder */
     long long seed;
@@ -150,6 +150,10 @@ void wr_config_defaults(wr_config *config);
 wr_status wr_config_read(const char *path, const char *const *overrides, int count, wr_log *log,
                          wr_config *config);
 void wr_config_free(wr_config *config);
+
+/* Refuses an output that is not built and would come due in steps `first` to `last`. */
+wr_status wr_config_refuse_outputs(const wr_config *config, long long first, long long last,
+                                   wr_log *log);
 
 /* Whether the file or an override gave the key. */
 bool wr_config_is_set(const wr_config *config, const char *block, const char *key);

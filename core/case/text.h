@@ -34,7 +34,9 @@ void wr_text_notice(const wr_text *text, int line, const char *format, ...)
 
 /* Words. All work in place, and know only ASCII, whatever the locale. */
 char *wr_trim(char *string);
-/* Cuts at the first of `marks` that is outside quotes, and trims. */
+/* The first of `marks` outside quotes, or the end. A quote without a partner is a plain letter. */
+char *wr_find_unquoted(char *string, const char *marks);
+/* Cuts there, and trims. */
 char *wr_cut_comment(char *string, const char *marks);
 /* Takes off a matching pair of single or double quotes, if there is one. */
 char *wr_unquote(char *word);

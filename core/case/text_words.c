@@ -16,8 +16,7 @@ static bool is_quote(char c)
     return c == '\'' || c == '"';
 }
 
-/* The first of `marks` outside quotes, or the end. A quote without a partner is a plain letter. */
-static char *find_unquoted(char *string, const char *marks)
+char *wr_find_unquoted(char *string, const char *marks)
 {
     for (; *string && !strchr(marks, *string); string++) {
         char *partner = is_quote(*string) ? strchr(string + 1, *string) : NULL;
@@ -39,7 +38,7 @@ char *wr_trim(char *string)
 
 char *wr_cut_comment(char *string, const char *marks)
 {
-    *find_unquoted(string, marks) = '\0';
+    *wr_find_unquoted(string, marks) = '\0';
     return wr_trim(string);
 }
 
@@ -56,7 +55,7 @@ int wr_split(char *string, char **words, int capacity)
 {
     int count = 0;
     for (char *word = wr_trim(string); *word; count++) {
-        char *end = find_unquoted(word, " ,");
+        char *end = wr_find_unquoted(word, " ,");
         char *next = end + strspn(end, " ");
         if (*next == ',')
             next += 1 + strspn(next + 1, " ");

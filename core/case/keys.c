@@ -1,0 +1,255 @@
+/* Every block and key of lesgo.conf. A new key needs a member in config.h, a row here and a row in
+ * docs/input.md; the rules for its value go into rules.c. */
+#include "case/keys.h"
+
+#include <assert.h>
+
+const wr_block wr_blocks[WR_BLOCK_COUNT] = {
+    {"DOMAIN", false},    {"MODEL", false},      {"CORIOLIS", false}, {"TIME", false},
+    {"FLOW_COND", false}, {"OUTPUT", false},     {"TURBINES", false}, {"SCALARS", false},
+    {"WINDROW", false},   {"LEVEL_SET", true},   {"SGS_HIST", true},  {"RNS_LS", true},
+    {"RNS", true},        {"CYL_SKEW_LS", true}, {"CYL_SKEW", true},
+};
+
+/* clang-format off */
+#define PLACE(type, member) offsetof(type, member), sizeof(((type *)0)->member)
+#define KEY(block, name, type, fallback, member) \
+    {block, name, WR_KEY_##type, fallback, PLACE(wr_config, member), false, NULL}
+#define CHOICE(block, name, words, fallback, member) \
+    {block, name, WR_KEY_CHOICE, fallback, PLACE(wr_config, member), false, words}
+#define UNUSED(block, name) {block, name, WR_KEY_UNUSED, NULL, 0, 0, false, NULL}
+#define OLD(block, name, type, fallback) \
+    {block, #name, WR_KEY_##type, fallback, PLACE(wr_old_keys, name), true, NULL}
+#define RETIRED(block, name) {block, name, WR_KEY_UNUSED, NULL, 0, 0, true, NULL}
+/* clang-format on */
+
+const wr_key wr_keys[] = {
+    KEY("DOMAIN", "nproc", INT, "1", domain.nproc),
+    KEY("DOMAIN", "Nx", INT, "64", domain.nx),
+    KEY("DOMAIN", "Ny", INT, "64", domain.ny),
+    KEY("DOMAIN", "Nz", INT, "64", domain.nz),
+    KEY("DOMAIN", "z_i", REAL, "1000", domain.z_i),
+    KEY("DOMAIN", "Lx", REAL, "6.283185307179586", domain.lx),
+    KEY("DOMAIN", "Ly", REAL, "6.283185307179586", domain.ly),
+    KEY("DOMAIN", "Lz", REAL, "1", domain.lz),
+    KEY("DOMAIN", "uniform_spacing", BOOL, "false", domain.uniform_spacing),
+
+    KEY("MODEL", "sgs_model", INT, "5", model.sgs_model),
+    KEY("MODEL", "wall_damp_exp", INT, "2", model.wall_damp_exp),
+    KEY("MODEL", "cs_count", INT, "5", model.cs_count),
+    KEY("MODEL", "dyn_init", INT, "100", model.dyn_init),
+    KEY("MODEL", "Co", REAL, "0.16", model.co),
+    KEY("MODEL", "ifilter", INT, "1", model.ifilter),
+    KEY("MODEL", "u_star", REAL, "0.45", model.u_star),
+    KEY("MODEL", "vonk", REAL, "0.4", model.vonk),
+    KEY("MODEL", "sgs", BOOL, "true", model.sgs),
+    KEY("MODEL", "molec", BOOL, "false", model.molec),
+    KEY("MODEL", "nu_molec", REAL, "1.14e-5", model.nu_molec),
+
+    KEY("CORIOLIS", "coriolis_forcing", INT, "0", coriolis.coriolis_forcing),
+    KEY("CORIOLIS", "fc", REAL, "1e-4", coriolis.fc),
+    KEY("CORIOLIS", "G", REAL, "8", coriolis.g),
+    KEY("CORIOLIS", "alpha", REAL, "0.7853981633974483", coriolis.alpha),
+    KEY("CORIOLIS", "pid_time", INT, "0", coriolis.pid_time),
+    KEY("CORIOLIS", "phi_set", REAL, "0", coriolis.phi_set),
+    KEY("CORIOLIS", "height_set", REAL, "100", coriolis.height_set),
+    KEY("CORIOLIS", "Kp", REAL, "1e-4", coriolis.kp),
+    KEY("CORIOLIS", "Ki", REAL, "3.8e-8", coriolis.ki),
+    KEY("CORIOLIS", "Kd", REAL, "0", coriolis.kd),
+    KEY("CORIOLIS", "repeat_interval", REAL, "86400", coriolis.repeat_interval),
+
+    KEY("TIME", "nsteps", INT, "50000", time.nsteps),
+    KEY("TIME", "runtime", INT, "-1", time.runtime),
+    KEY("TIME", "use_cfl_dt", BOOL, "false", time.use_cfl_dt),
+    KEY("TIME", "cfl", REAL, "0.05", time.cfl),
+    KEY("TIME", "dt", REAL, "2e-4", time.dt),
+    KEY("TIME", "cumulative_time", BOOL, "true", time.cumulative_time),
+
+    KEY("FLOW_COND", "lbc_mom", WALL, "1", flow_cond.lbc_mom),
+    KEY("FLOW_COND", "ubc_mom", INT, "0", flow_cond.ubc_mom),
+    KEY("FLOW_COND", "ubot", REAL, "0", flow_cond.ubot),
+    KEY("FLOW_COND", "utop", REAL, "0", flow_cond.utop),
+    KEY("FLOW_COND", "zo", REAL, "1e-4", flow_cond.zo),
+    KEY("FLOW_COND", "use_mean_p_force", BOOL, "true", flow_cond.use_mean_p_force),
+    KEY("FLOW_COND", "mean_p_force_x", REAL, "1", flow_cond.mean_p_force_x),
+    KEY("FLOW_COND", "mean_p_force_y", REAL, "0", flow_cond.mean_p_force_y),
+    KEY("FLOW_COND", "eval_mean_p_force", BOOL, "false", flow_cond.eval_mean_p_force),
+    KEY("FLOW_COND", "use_sponge", BOOL, "false", flow_cond.use_sponge),
+    KEY("FLOW_COND", "sponge_frequency", REAL, "3.9", flow_cond.sponge_frequency),
+    KEY("FLOW_COND", "sponge_height", REAL, "0.75", flow_cond.sponge_height),
+    KEY("FLOW_COND", "use_random_force", BOOL, "false", flow_cond.use_random_force),
+    KEY("FLOW_COND", "stop_random_force", INT, "20000", flow_cond.stop_random_force),
+    KEY("FLOW_COND", "rms_random_force", REAL, "0.4", flow_cond.rms_random_force),
+    KEY("FLOW_COND", "inflow_type", INT, "0", flow_cond.inflow_type),
+    KEY("FLOW_COND", "fringe_region_end", REAL, "1", flow_cond.fringe_region_end),
+    KEY("FLOW_COND", "fringe_region_len", REAL, "0.125", flow_cond.fringe_region_len),
+    KEY("FLOW_COND", "inflow_velocity", REAL, "1", flow_cond.inflow_velocity),
+    KEY("FLOW_COND", "sampling_region_end", REAL, "0.625", flow_cond.sampling_region_end),
+    KEY("FLOW_COND", "shift_n", INT, "1", flow_cond.shift_n),
+    KEY("FLOW_COND", "TI_out", REAL, NULL, flow_cond.ti_out),
+    KEY("FLOW_COND", "Lx_HIT", REAL, NULL, flow_cond.lx_hit),
+    KEY("FLOW_COND", "Ly_HIT", REAL, NULL, flow_cond.ly_hit),
+    KEY("FLOW_COND", "Lz_HIT", REAL, NULL, flow_cond.lz_hit),
+    KEY("FLOW_COND", "Nx_HIT", INT, NULL, flow_cond.nx_hit),
+    KEY("FLOW_COND", "Ny_HIT", INT, NULL, flow_cond.ny_hit),
+    KEY("FLOW_COND", "Nz_HIT", INT, NULL, flow_cond.nz_hit),
+    KEY("FLOW_COND", "u_file", TEXT, NULL, flow_cond.u_file),
+    KEY("FLOW_COND", "v_file", TEXT, NULL, flow_cond.v_file),
+    KEY("FLOW_COND", "w_file", TEXT, NULL, flow_cond.w_file),
+    UNUSED("FLOW_COND", "initu"),
+    UNUSED("FLOW_COND", "inilag"),
+    UNUSED("FLOW_COND", "up_in"),
+
+    KEY("OUTPUT", "wbase", INT, "100", output.wbase),
+    KEY("OUTPUT", "nenergy", INT, "100", output.nenergy),
+    KEY("OUTPUT", "lag_cfl_count", INT, "1000", output.lag_cfl_count),
+    KEY("OUTPUT", "checkpoint_data", BOOL, "false", output.checkpoint_data),
+    KEY("OUTPUT", "checkpoint_nskip", INT, "10000", output.checkpoint_nskip),
+    KEY("OUTPUT", "tavg_calc", BOOL, "false", output.tavg_calc),
+    KEY("OUTPUT", "tavg_nstart", INT, "1", output.tavg_nstart),
+    KEY("OUTPUT", "tavg_nend", INT, "50000", output.tavg_nend),
+    KEY("OUTPUT", "tavg_nskip", INT, "100", output.tavg_nskip),
+    KEY("OUTPUT", "point_calc", BOOL, "false", output.point_calc),
+    KEY("OUTPUT", "point_nstart", INT, "1", output.point_nstart),
+    KEY("OUTPUT", "point_nend", INT, "50000", output.point_nend),
+    KEY("OUTPUT", "point_nskip", INT, "10", output.point_nskip),
+    KEY("OUTPUT", "point_loc", POINTS, NULL, output.point_loc),
+    KEY("OUTPUT", "domain_calc", BOOL, "false", output.domain_calc),
+    KEY("OUTPUT", "domain_nstart", INT, "10000", output.domain_nstart),
+    KEY("OUTPUT", "domain_nend", INT, "50000", output.domain_nend),
+    KEY("OUTPUT", "domain_nskip", INT, "10000", output.domain_nskip),
+    KEY("OUTPUT", "xplane_calc", BOOL, "false", output.xplane_calc),
+    KEY("OUTPUT", "xplane_nstart", INT, "10000", output.xplane_nstart),
+    KEY("OUTPUT", "xplane_nend", INT, "50000", output.xplane_nend),
+    KEY("OUTPUT", "xplane_nskip", INT, "10000", output.xplane_nskip),
+    KEY("OUTPUT", "xplane_loc", LIST, NULL, output.xplane_loc),
+    KEY("OUTPUT", "yplane_calc", BOOL, "false", output.yplane_calc),
+    KEY("OUTPUT", "yplane_nstart", INT, "10000", output.yplane_nstart),
+    KEY("OUTPUT", "yplane_nend", INT, "50000", output.yplane_nend),
+    KEY("OUTPUT", "yplane_nskip", INT, "10000", output.yplane_nskip),
+    KEY("OUTPUT", "yplane_loc", LIST, NULL, output.yplane_loc),
+    KEY("OUTPUT", "zplane_calc", BOOL, "false", output.zplane_calc),
+    KEY("OUTPUT", "zplane_nstart", INT, "10000", output.zplane_nstart),
+    KEY("OUTPUT", "zplane_nend", INT, "50000", output.zplane_nend),
+    KEY("OUTPUT", "zplane_nskip", INT, "10000", output.zplane_nskip),
+    KEY("OUTPUT", "zplane_loc", LIST, NULL, output.zplane_loc),
+
+    KEY("TURBINES", "num_x", INT, NULL, turbines.num_x),
+    KEY("TURBINES", "num_y", INT, NULL, turbines.num_y),
+    KEY("TURBINES", "orientation", INT, NULL, turbines.orientation),
+    KEY("TURBINES", "stag_perc", REAL, NULL, turbines.stag_perc),
+    KEY("TURBINES", "dia_all", REAL, NULL, turbines.dia_all),
+    KEY("TURBINES", "height_all", REAL, NULL, turbines.height_all),
+    KEY("TURBINES", "thk_all", REAL, NULL, turbines.thk_all),
+    KEY("TURBINES", "theta1_all", REAL, NULL, turbines.theta1_all),
+    KEY("TURBINES", "theta2_all", REAL, NULL, turbines.theta2_all),
+    KEY("TURBINES", "Ct_prime", REAL, NULL, turbines.ct_prime),
+    KEY("TURBINES", "read_param", BOOL, "false", turbines.read_param),
+    KEY("TURBINES", "dyn_theta1", BOOL, "false", turbines.dyn_theta1),
+    KEY("TURBINES", "dyn_theta2", BOOL, "false", turbines.dyn_theta2),
+    KEY("TURBINES", "dyn_Ct_prime", BOOL, "false", turbines.dyn_ct_prime),
+    KEY("TURBINES", "use_rotation", BOOL, "false", turbines.use_rotation),
+    KEY("TURBINES", "tip_speed_ratio", REAL, "7", turbines.tip_speed_ratio),
+    KEY("TURBINES", "T_avg_dim", REAL, NULL, turbines.t_avg_dim),
+    KEY("TURBINES", "alpha1", REAL, NULL, turbines.alpha1),
+    KEY("TURBINES", "alpha2", REAL, NULL, turbines.alpha2),
+    KEY("TURBINES", "filter_cutoff", REAL, NULL, turbines.filter_cutoff),
+    KEY("TURBINES", "adm_correction", BOOL, "false", turbines.adm_correction),
+    KEY("TURBINES", "tbase", INT, NULL, turbines.tbase),
+
+    KEY("SCALARS", "lbc_scal", INT, "0", scalars.lbc_scal),
+    KEY("SCALARS", "scal_bot", REAL, "300", scalars.scal_bot),
+    KEY("SCALARS", "flux_bot", REAL, "0", scalars.flux_bot),
+    KEY("SCALARS", "read_lbc_scal", BOOL, "false", scalars.read_lbc_scal),
+    KEY("SCALARS", "lapse_rate", REAL, "0", scalars.lapse_rate),
+    KEY("SCALARS", "ic_z", LIST, NULL, scalars.ic_z),
+    KEY("SCALARS", "ic_theta", LIST, NULL, scalars.ic_theta),
+    KEY("SCALARS", "ic_no_vel_noise_z", REAL, NULL, scalars.ic_no_vel_noise_z),
+    KEY("SCALARS", "g", REAL, "9.81", scalars.g),
+    KEY("SCALARS", "zo_s", REAL, "1e-5", scalars.zo_s),
+    KEY("SCALARS", "T_scale", REAL, "300", scalars.t_scale),
+    KEY("SCALARS", "passive_scalar", BOOL, "false", scalars.passive_scalar),
+    KEY("SCALARS", "Pr_sgs", REAL, "0.5", scalars.pr_sgs),
+
+    KEY("WINDROW", "backend", TEXT, "auto", windrow.backend),
+    CHOICE("WINDROW", "precision", "double, single", "double", windrow.precision),
+    CHOICE("WINDROW", "transforms", "auto, fused, library", "auto", windrow.transforms),
+    KEY("WINDROW", "with", MODULES, NULL, windrow),
+    KEY("WINDROW", "precursor", TEXT, NULL, windrow.precursor),
+    KEY("WINDROW", "lesgo_files", BOOL, "false", windrow.lesgo_files),
+    KEY("WINDROW", "output", BOOL, "true", windrow.output),
+    KEY("WINDROW", "seed", LONG, "1", windrow.seed),
+    KEY("WINDROW", "slab_depth", DEPTH, "auto", windrow.slab_depth),
+    CHOICE("WINDROW", "fused_axis", "auto, x, y", "auto", windrow.fused_axis),
+    KEY("WINDROW", "air_density", REAL, "1.225", windrow.air_density),
+    KEY("WINDROW", "plane_interval", INT, "0", windrow.plane_interval),
+
+    /* From earlier versions of LESGO; old_keys.c gives them their meaning. */
+    OLD("MODEL", dns_bc, BOOL, NULL),
+    OLD("MODEL", coriolis_forcing, BOOL, NULL),
+    OLD("MODEL", coriol, REAL, "1e-4"),
+    OLD("MODEL", ug, REAL, "1"),
+    OLD("MODEL", vg, REAL, NULL),
+    OLD("FLOW_COND", iwm_active, INT, NULL),
+    OLD("FLOW_COND", ubc, INT, NULL),
+    OLD("FLOW_COND", mean_p_force, REAL, NULL),
+    OLD("FLOW_COND", inflow, BOOL, NULL),
+    OLD("FLOW_COND", uniform_inflow, BOOL, NULL),
+    OLD("FLOW_COND", force_top_bot, BOOL, NULL),
+    OLD("FLOW_COND", use_shift, BOOL, NULL),
+    RETIRED("FLOW_COND", "shift_base"),
+    OLD("OUTPUT", spectra_calc, BOOL, NULL),
+    RETIRED("OUTPUT", "spectra_nstart"),
+    RETIRED("OUTPUT", "spectra_nend"),
+    RETIRED("OUTPUT", "spectra_nskip"),
+    RETIRED("OUTPUT", "spectra_loc"),
+    RETIRED("OUTPUT", "spectra_nloc"),
+    RETIRED("OUTPUT", "point_nloc"),
+    RETIRED("OUTPUT", "xplane_nloc"),
+    RETIRED("OUTPUT", "yplane_nloc"),
+    RETIRED("OUTPUT", "zplane_nloc"),
+    OLD("TURBINES", alpha, REAL, NULL),
+    OLD("TURBINES", turbine_control, INT, NULL),
+    RETIRED("TURBINES", "Ct_noprime"),
+    RETIRED("TURBINES", "trunc"),
+    RETIRED("TURBINES", "turbine_cumulative_time"),
+    OLD("SCALARS", abl_height, REAL, NULL),
+    OLD("SCALARS", sgs_model_scal, INT, "1"),
+    RETIRED("SCALARS", "cs_count_scal"),
+    RETIRED("SCALARS", "dyn_init_scal"),
+};
+
+const int wr_key_count = sizeof wr_keys / sizeof *wr_keys;
+
+const wr_block *wr_block_find(const char *name)
+{
+    for (int n = 0; n < WR_BLOCK_COUNT; n++)
+        if (wr_same_word(name, wr_blocks[n].name))
+            return &wr_blocks[n];
+    return NULL;
+}
+
+const wr_key *wr_key_find(const char *block, const char *name)
+{
+    for (int n = 0; n < wr_key_count; n++)
+        if (wr_same_word(name, wr_keys[n].name) && wr_same_word(block, wr_keys[n].block))
+            return &wr_keys[n];
+    return NULL;
+}
+
+int *wr_key_origin(const wr_config *config, const char *block, const char *name)
+{
+    const wr_key *key = wr_key_find(block, name);
+    assert(key && config->origins);
+    return &config->origins[key - wr_keys];
+}
+
+double wr_key_number(const wr_config *config, const char *block, const char *name)
+{
+    const wr_key *key = wr_key_find(block, name);
+    assert(key && !key->old);
+    const void *place = (const char *)config + key->offset;
+    if (key->type == WR_KEY_BOOL)
+        return *(const bool *)place;
+    return key->type == WR_KEY_REAL ? *(const double *)place : *(const int *)place;
+}
