@@ -4,6 +4,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(windrow_test_support STATIC ${support})
 target_include_directories(windrow_test_support PUBLIC .)
+target_compile_definitions(windrow_test_support PUBLIC WR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(windrow_test_support PUBLIC windrow_core windrow_internal PkgConfig::CMOCKA m)
 
 # Each file is one program. $WINDROW_TEST_BACKEND and $WINDROW_TEST_TRANSFORMS say where it runs.
