@@ -23,11 +23,8 @@ static char *without_blanks(char *name)
     return name;
 }
 
-static wr_status find_block(const parser *p, char *name, const wr_block **block)
+static wr_status unknown_block(const parser *p, const char *name)
 {
-    *block = wr_block_find(without_blanks(name));
-    if (*block)
-        return WR_OK;
     const char *nearest = NULL;
     for (int n = 0, fewest = INT_MAX; n < WR_BLOCK_COUNT; n++) {
         const int edits = wr_misspelling(name, wr_blocks[n].name);
@@ -132,7 +129,9 @@ static wr_status open_block(parser *p, char *line)
                             "'%.60s' is outside any block; a block starts with NAME { on one line, "
                             "and a comment with !",
                             line);
-    WR_TRY(find_block(p, line, &p->block));
+    p->block = wr_block_find(without_blanks(line));
+    if (!p->block)
+        return unknown_block(p, line);
     p->opened = p->line;
     int *first = &p->reading->block_line[p->block - wr_blocks];
     *first = *first ? *first : p->line;
@@ -170,7 +169,9 @@ static wr_status read_override(parser *p, char *override)
         return wr_text_fail(p->text, 0, "'%.60s' is not BLOCK.key=value, such as DOMAIN.Nx=128",
                             override);
     *dot = '\0';
-    WR_TRY(find_block(p, override, &p->block));
+    p->block = wr_block_find(without_blanks(override));
+    if (!p->block)
+        return unknown_block(p, override);
     if (p->block->unused)
         return wr_text_fail(p->text, 0, "the block %s is not used, so its keys cannot be set",
                             p->block->name);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Room for a text's worth of rows is bounded by the text, since each number takes a byte of it. */
+/* Of the lines that hold rows. A number takes at least a byte, which bounds their count. */
 typedef struct extent {
     size_t rows, bytes, longest;
 } extent;
@@ -56,8 +56,8 @@ wr_status wr_table_parse(wr_text *text, int first, int last, int columns, wr_tab
     if (size.rows == 0)
         return wr_text_fail(text, first > 1 ? first : 0, "has no rows of numbers");
 
-    table->values = malloc((size.bytes + 1) * sizeof *table->values);
-    table->line = malloc(size.rows * sizeof *table->line);
+    table->values = calloc(size.bytes + 1, sizeof *table->values);
+    table->line = calloc(size.rows, sizeof *table->line);
     char **words = malloc((size.longest + 1) * sizeof *words);
     wr_status status = table->values && table->line && words ? WR_OK : wr_out_of_memory(text->log);
     for (int n = first; n <= last && status == WR_OK; n++)
@@ -110,7 +110,7 @@ void wr_table_free(wr_table *table)
 {
     free(table->values);
     free(table->line);
-    *table = (wr_table){0};
+    memset(table, 0, sizeof *table);
 }
 
 double wr_table_lookup(const wr_table *table, int column, double at)
