@@ -1,1 +1,1 @@
-add_library(windrow_host INTERFACE)
+add_subdirectory(host)

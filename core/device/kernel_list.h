@@ -6,21 +6,53 @@
  * item of a wr_box. i is the contiguous index. With WR_ANY_ORDER no item may touch what another
  * writes. With WR_IN_ORDER each (i, j) takes its k in turn, and may read what it wrote before. */
 #define WR_KERNELS(X)                                                                              \
-    X(export_modes, WR_ANY_ORDER)                                                                  \
-    X(import_modes, WR_ANY_ORDER)
+    WR_TERMS(WR_LIBRARY_KERNELS, X)                                                                \
+    X(library_advance, WR_ANY_ORDER)                                                               \
+    X(exchange_modes, WR_ANY_ORDER)                                                                \
+    X(exchange_plane, WR_ANY_ORDER)                                                                \
+    X(mirror_modes, WR_ANY_ORDER)                                                                  \
+    X(start_recipe, WR_ANY_ORDER)                                                                  \
+    X(shift_mean, WR_ANY_ORDER)                                                                    \
+    X(wall_law, WR_ANY_ORDER)                                                                      \
+    X(pressure_pivots, WR_ANY_ORDER)                                                               \
+    X(pressure_eliminate, WR_IN_ORDER)                                                             \
+    X(pressure_project, WR_IN_ORDER)                                                               \
+    X(divergence, WR_ANY_ORDER)                                                                    \
+    X(fill_planes, WR_ANY_ORDER)                                                                   \
+    X(plane_coefficient, WR_ANY_ORDER)                                                             \
+    X(lagrangian_relax, WR_ANY_ORDER)
 
 /* X(name, values, combine): void wr_<name>_at(const wr_<name>_args *, int i, int j, int k,
  * double *out) gives `values` numbers an item. For each k they are combined over all (i, j), by
  * WR_SUM or WR_MAXIMUM. */
 #define WR_REDUCTIONS(X)                                                                           \
     X(plane_sum, 1, WR_SUM)                                                                        \
-    X(plane_maximum, 1, WR_MAXIMUM)
+    X(plane_size, 1, WR_SUM)                                                                       \
+    X(plane_maximum, 1, WR_MAXIMUM)                                                                \
+    X(kinetic_energy, 1, WR_SUM)
 
-/* X(name): work that passes through physical space, described as in spectral/term.h. Its header
- * goes into terms.h. */
-#define WR_TERMS(X)                                                                                \
-    X(synthesis)                                                                                   \
-    X(analysis)
+/* T(X, name): work that passes through physical space, described as in spectral/term.h. Its header
+ * goes into terms.h. X is only handed on. */
+#define WR_TERMS(T, X)                                                                             \
+    T(X, synthesis)                                                                                \
+    T(X, peak)                                                                                     \
+    T(X, analysis)                                                                                 \
+    T(X, convection)                                                                               \
+    T(X, stress)                                                                                   \
+    T(X, solenoidal_stress)                                                                        \
+    T(X, products)                                                                                 \
+    T(X, solenoidal_products)                                                                      \
+    T(X, germano)                                                                                  \
+    T(X, solenoidal_germano)                                                                       \
+    T(X, moments)                                                                                  \
+    T(X, solenoidal_moments)
+
+/* The kernels that spectral/library_kernels.h makes from each term. */
+#define WR_LIBRARY_KERNELS(X, name)                                                                \
+    X(name##_spread, WR_ANY_ORDER)                                                                 \
+    X(name##_inner, WR_IN_ORDER)                                                                   \
+    X(name##_edge, WR_IN_ORDER)                                                                    \
+    X(name##_gather, WR_ANY_ORDER)
 
 enum { WR_ANY_ORDER, WR_IN_ORDER };
 enum { WR_SUM, WR_MAXIMUM };

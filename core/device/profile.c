@@ -2,6 +2,7 @@
 
 #include "device/device.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,10 +37,11 @@ static int stage_named(wr_profile *profile, const char *name)
         if (strcmp(profile->stages[i].name, name) == 0)
             return i;
     if (profile->stage_count == WR_MAX_STAGES) {
-        profile->stages[WR_MAX_STAGES - 1].name = "others";
-        return WR_MAX_STAGES - 1;
+        profile->stage_count--;
+        name = "others";
     }
-    profile->stages[profile->stage_count].name = name;
+    wr_stage_time *stage = &profile->stages[profile->stage_count];
+    (void)snprintf(stage->name, sizeof stage->name, "%s", name);
     return profile->stage_count++;
 }
 

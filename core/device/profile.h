@@ -7,7 +7,7 @@ struct wr_device;
 typedef struct wr_profile wr_profile;
 
 typedef struct wr_stage_time {
-    const char *name;
+    char name[48];
     long long calls;
     double seconds; /* that the device spent on it */
     double bytes;   /* that it must move through device memory; 0 where that is not modelled */
@@ -20,6 +20,6 @@ wr_status wr_profile_start(struct wr_device *device);
 wr_status wr_profile_stop(struct wr_device *device, wr_stage_time stages[WR_MAX_STAGES],
                           int *count);
 
-/* These bracket one piece of work, and do nothing unless a profile runs. `name` must be static. */
+/* These bracket one piece of work, and do nothing unless a profile runs. */
 wr_status wr_stage_begin(struct wr_device *device, const char *name, double bytes);
 wr_status wr_stage_end(struct wr_device *device);

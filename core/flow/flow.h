@@ -22,10 +22,14 @@ typedef struct wr_flow {
     bool solenoidal;         /* the velocity is as a projection left it, which saves transforms */
 
     wr_walls walls;
-    wr_planes pivots;   /* of the pressure solve, one for each mode */
-    wr_mailbox rate;    /* see wr_flow_request_rate */
-    double *level_sums; /* device scratch for diagnostics */
+    wr_planes pivots;               /* of the pressure solve, one for each mode */
+    wr_mailbox rate;                /* see wr_flow_request_rate */
+    double *level_sums, *host_sums; /* scratch on each side, three numbers a level */
+    double *mean_stress_rise;       /* device; see wr_advance_args */
 } wr_flow;
+
+/* nu_molec in units of u_star z_i, whether or not `molec` is on. */
+double wr_molecular_viscosity(const wr_config *config);
 
 /* A fluid at rest, with no history. `config` must outlive it. */
 wr_status wr_flow_create(wr_spectral *spectral, const wr_config *config, wr_flow **out);
@@ -37,6 +41,11 @@ wr_status wr_flow_start(wr_flow *flow, double roughness);
 /* Call after a velocity and a history H were put into `velocity` and `tendency` from files of grid
  * point values. It clears faces 0 and nz, the pressure and `solenoidal`. */
 wr_status wr_flow_accept_import(wr_flow *flow);
+
+/* Makes the state exactly that of a real field, so that it moves between layouts without loss. */
+wr_status wr_flow_mirror(wr_flow *flow);
+
+wr_strain_source wr_flow_strain(const wr_flow *flow);
 
 /* Component `axis` of the history H that LESGO's files hold: tendency minus pressure gradient. */
 wr_source wr_flow_history(const wr_flow *flow, int axis);
@@ -60,3 +69,7 @@ wr_status wr_flow_rate(wr_flow *flow, double *rate);
 /* Means over the domain of (u^2 + v^2 + w^2) / 2 and of |div u|, at centres. Both wait. */
 wr_status wr_flow_energy(wr_flow *flow, double *energy);
 wr_status wr_flow_divergence(wr_flow *flow, double *divergence);
+
+/* The plane means of tau_xz and tau_yz on faces 0 .. nz, as the latest wr_flow_advance used them.
+ * Call it before the next wr_walls_update. It waits. */
+wr_status wr_flow_mean_stress(wr_flow *flow, double *xz, double *yz);

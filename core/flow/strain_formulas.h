@@ -59,6 +59,18 @@ WR_INLINE wr_real wr_stretch_share(const wr_strain_source *s, int level)
     return wr_end_level(s, level) && !wr_wall_level(s, level) ? WR_REAL(0.5) : 1;
 }
 
+/* The strain's w on an end level, over w on the nearest inner face. */
+WR_INLINE wr_real wr_end_w_share(const wr_strain_source *s, int level)
+{
+    return wr_wall_level(s, level) ? WR_REAL(0.5) : 0;
+}
+
+/* See wr_boundary. */
+WR_INLINE wr_real wr_wall_gradient(wr_real shear, wr_real wind, wr_real wall_speed)
+{
+    return shear * (wind - wall_speed);
+}
+
 /* u or v at the centres on either side of a level; at the ends both are the nearest centre. */
 WR_INLINE wr_complex wr_centre_below(const wr_strain_source *s, int axis, wr_mode mode, int level)
 {
@@ -106,8 +118,7 @@ WR_INLINE wr_complex wr_strain_mode(const wr_strain_source *s, int component, wr
                              wr_stretch_share(s, level) * rdz);
     }
     const int axis = component == WR_YZ;
-    const wr_complex w =
-        wr_vertical_wind(s, mode, level, wr_wall_level(s, level) ? WR_REAL(0.5) : 0);
+    const wr_complex w = wr_vertical_wind(s, mode, level, wr_end_w_share(s, level));
     return wr_midpoint(wr_difference(wr_centre_below(s, axis, mode, level),
                                      wr_centre_above(s, axis, mode, level),
                                      wr_face_rdz(s->column, level)),
@@ -135,20 +146,20 @@ WR_INLINE wr_real wr_wall_value(const wr_strain_source *s, int level, int plane,
     return *wr_value(s->side[level == 0 ? WR_FLOOR : WR_TOP].planes, plane, point);
 }
 
-WR_INLINE wr_tensor wr_with_wall_shear(wr_tensor strain, wr_real du_dz, wr_real dv_dz)
+/* S_xz or S_yz on a wall's level. */
+WR_INLINE wr_real wr_with_wall_shear(wr_real strain, wr_real wall_gradient)
 {
-    strain.xz += du_dz / 2;
-    strain.yz += dv_dz / 2;
-    return strain;
+    return strain + wall_gradient / 2;
 }
 
 /* The strain at a point, from the transforms of wr_strain_mode. `edge` is false on inner levels. */
 WR_INLINE wr_tensor wr_strain_point(const wr_strain_source *s, const wr_real *in, bool solenoidal,
                                     bool edge, int level, int point)
 {
-    const wr_tensor strain = wr_tensor_from(in, solenoidal, edge ? wr_stretch_share(s, level) : 1);
-    if (!edge || !wr_wall_level(s, level))
-        return strain;
-    return wr_with_wall_shear(strain, wr_wall_value(s, level, WR_WALL_DU_DZ, point),
-                              wr_wall_value(s, level, WR_WALL_DV_DZ, point));
+    wr_tensor strain = wr_tensor_from(in, solenoidal, edge ? wr_stretch_share(s, level) : 1);
+    if (edge && wr_wall_level(s, level)) {
+        strain.xz = wr_with_wall_shear(strain.xz, wr_wall_value(s, level, WR_WALL_DU_DZ, point));
+        strain.yz = wr_with_wall_shear(strain.yz, wr_wall_value(s, level, WR_WALL_DV_DZ, point));
+    }
+    return strain;
 }

@@ -23,6 +23,7 @@ enum { WR_BELOW_NU, WR_BELOW_XX, WR_BELOW_YY, WR_BELOW_XY, WR_BELOW_ZZ, WR_STRES
 WR_CONSTEXPR wr_term_shape wr_stress_shape_for(bool solenoidal)
 {
     const wr_term_shape shape = {.nyquist_out = true,
+                                 .has_edges = true,
                                  .inputs = wr_tensor_components(solenoidal),
                                  .carried = WR_STRESS_CARRIED - solenoidal,
                                  .reach = 1,

@@ -2,14 +2,12 @@
 #pragma once
 
 #include "case/config.h"
-#include "flow/strain_formulas.h"
-#include "spectral/spectral.h"
+#include "flow/test_filter.h"
+#include "flow/wall_kernels.h"
 
 typedef struct wr_walls {
-    wr_boundary side[2];      /* indexed by WR_FLOOR and WR_TOP */
-    wr_planes wind;           /* scratch: the velocity next to each wall, plain and filtered */
-    const wr_real *test_gain; /* the filter of twice the grid width, by mode index */
-    double *sums;             /* device scratch */
+    wr_wall_law_args law[2]; /* indexed by WR_FLOOR and WR_TOP */
+    wr_test_filter filter;   /* of twice the grid width; made only for a log law */
 } wr_walls;
 
 struct wr_flow;

@@ -36,6 +36,9 @@ bool wr_sgs_carries(const wr_sgs *sgs, wr_sgs_field field);
 wr_status wr_sgs_get(wr_sgs *sgs, wr_sgs_field field, int level, double *host);
 wr_status wr_sgs_put(wr_sgs *sgs, wr_sgs_field field, int level, const double *host);
 
+/* The plane mean of the coefficient on each level. It waits. */
+wr_status wr_sgs_mean_cs2(wr_sgs *sgs, double *levels);
+
 /* Call once a step, after wr_clock_tick and wr_walls_update. It updates the coefficient when due.
  */
 wr_status wr_sgs_update(wr_sgs *sgs, const wr_clock *clock);

@@ -2,6 +2,7 @@
  * order that depends on neither layout nor precision. These calls wait for the device. */
 #pragma once
 
+#include "spectral/pass.h"
 #include "spectral/transform.h"
 
 /* Values at the grid points, as [ny][nx]. */
@@ -22,6 +23,12 @@ wr_status wr_get_modes(wr_spectral *spectral, wr_coupling point, wr_spectrum fie
                        double *host);
 wr_status wr_put_modes(wr_spectral *spectral, wr_coupling point, wr_spectrum field, int level,
                        const double *host);
+
+/* A device table of one real for each mode, by mode index: gain(context, kx, ky, nyquist), which is
+ * evaluated on the host in double precision. `band` is the least that holds all that are not 0. */
+wr_status wr_make_mode_table(wr_spectral *spectral,
+                             double (*gain)(const void *, double, double, bool),
+                             const void *context, const wr_real **table, wr_band *band);
 
 /* The plane mean of each of `levels`: a slice of one mode. */
 wr_status wr_get_plane_means(wr_spectral *spectral, wr_spectrum field, wr_levels levels,

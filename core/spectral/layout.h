@@ -50,15 +50,30 @@ typedef struct wr_column {
     int cells;
 } wr_column;
 
+WR_CONSTEXPR int wr_layout_nx(wr_layout layout)
+{
+    return layout.swapped ? layout.nb : layout.na;
+}
+
+WR_CONSTEXPR int wr_layout_ny(wr_layout layout)
+{
+    return layout.swapped ? layout.na : layout.nb;
+}
+
 WR_CONSTEXPR int wr_mode_count(wr_layout layout)
 {
     return (layout.na / 2 + 1) * layout.nb;
 }
 
+WR_CONSTEXPR int wr_point_count(wr_layout layout)
+{
+    return layout.na * layout.nb;
+}
+
 /* The signed wavenumber of entry `b` of a transform of length `n`. */
 WR_CONSTEXPR int wr_signed_wave(int b, int n)
 {
-    return b < n / 2 ? b : b - n;
+    return 2 * b < n ? b : b - n;
 }
 
 WR_CONSTEXPR int wr_mode_index(wr_layout layout, int a, int b)

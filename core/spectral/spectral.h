@@ -49,10 +49,15 @@ void wr_spectral_destroy(wr_spectral *spectral);
 wr_levels wr_centres(const wr_spectral *spectral);
 wr_levels wr_faces(const wr_spectral *spectral);
 
+size_t wr_spectrum_bytes(const wr_spectral *spectral, int levels);
+size_t wr_planes_bytes(const wr_spectral *spectral, int levels);
+
 /* Zeroed fields that live until the device closes. */
 wr_status wr_spectrum_alloc(wr_spectral *spectral, wr_levels levels, wr_spectrum *out);
 wr_status wr_planes_alloc(wr_spectral *spectral, wr_levels levels, wr_planes *out);
 /* One level of `field`, under the number `as_level`. */
+wr_spectrum wr_spectrum_view(const wr_spectral *spectral, wr_spectrum field, int level,
+                             int as_level);
 wr_planes wr_plane_view(const wr_spectral *spectral, wr_planes field, int level, int as_level);
 
 /* Boxes whose k is the level, for kernels that call wr_mode_at or wr_point_at on (i, j). */

@@ -23,6 +23,7 @@ typedef struct wr_term_shape {
     bool padded;      /* works on a grid that is fine enough to dealias a product */
     bool nyquist_in;  /* the inputs' Nyquist modes count; otherwise they are taken as zero */
     bool nyquist_out; /* the outputs' Nyquist modes are wanted */
+    bool has_edges;   /* `point` has a variant for the ticks next to the floor and the top */
     int inputs;
     int slopes;      /* this many first inputs are followed by their d/dx, then by their d/dy */
     int late_inputs; /* this many last inputs come in a second phase, which saves registers */
@@ -37,7 +38,7 @@ typedef struct wr_site {
     int tick;
     int point; /* index in a stored plane; meaningless in a padded term */
     int phase; /* 1 when `in` holds the late inputs, from in[0] on */
-    bool edge; /* true at least on ticks 0, 1 and `cells`; a constant in the code that runs */
+    bool edge; /* ticks 0, 1 and `cells` of a shape with edges; a constant in the code that runs */
 } wr_site;
 
 /* The fields that `point` gets, in all phases. */
@@ -46,9 +47,9 @@ WR_CONSTEXPR int wr_term_width(wr_term_shape shape)
     return shape.inputs + 2 * shape.slopes;
 }
 
-WR_CONSTEXPR bool wr_edge_tick(int tick, int cells)
+WR_CONSTEXPR bool wr_edge_tick(wr_term_shape shape, int tick, int cells)
 {
-    return tick <= 1 || tick >= cells;
+    return shape.has_edges && (tick <= 1 || tick >= cells);
 }
 
 /* Definitions for the parts that a term does not have. */

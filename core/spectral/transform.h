@@ -19,6 +19,18 @@ wr_status wr_analyze(wr_spectral *spectral, const wr_planes *from, const wr_sink
 /* The sum over each level of `field`, into levels.count device doubles. */
 wr_status wr_sum_planes(wr_spectral *spectral, wr_planes field, wr_levels levels, double *out);
 
+/* The same for |field|. */
+wr_status wr_sum_plane_sizes(wr_spectral *spectral, wr_planes field, wr_levels levels, double *out);
+
+wr_status wr_fill_planes(wr_spectral *spectral, wr_planes field, wr_levels levels, double value);
+
+/* Makes the modes that a plane stores twice exact conjugates, which round-off does not. */
+wr_status wr_mirror_modes(wr_spectral *spectral, const wr_spectrum *fields, int count,
+                          wr_levels levels);
+
+/* Set-up: the transforms here will be called while `borrowed` bytes of scratch are lent out. */
+wr_status wr_transforms_reserve(wr_spectral *spectral, size_t borrowed);
+
 /* `field` as it is, Nyquist modes included; and the same without them. */
 wr_source wr_source_whole(wr_spectrum field);
 wr_source wr_source_resolved(wr_spectrum field);

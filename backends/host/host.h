@@ -1,0 +1,29 @@
+/* The host backend's parts. Its "device" is the calling process, and all work is done on return. */
+#pragma once
+
+#include "device/backend.h"
+
+/* The kernels of one precision. A row is the items (0 .. ni - 1, j, k). */
+typedef struct wr_host_kernels {
+    struct {
+        void (*row)(const void *args, int ni, int j, int k);
+        int order;
+    } kernels[WR_KERNEL_COUNT];
+    struct {
+        void (*row)(const void *args, int ni, int j, int k, double *result);
+        int values, combine;
+    } reductions[WR_REDUCTION_COUNT];
+} wr_host_kernels;
+
+const wr_host_kernels *wr_host_kernels_double(void);
+const wr_host_kernels *wr_host_kernels_single(void);
+
+struct wr_backend {
+    wr_log *log;
+    wr_precision precision;
+    const wr_host_kernels *kernels;
+};
+
+wr_status wr_host_fft_plan(wr_backend *be, wr_fft_shape shape, wr_fft **out, size_t *work_bytes);
+wr_status wr_host_fft_run(wr_backend *be, wr_fft *plan, void *planes, void *work);
+void wr_host_fft_destroy(wr_backend *be, wr_fft *plan);

@@ -1,0 +1,33 @@
+#include "flow/clock.h"
+
+#include <math.h>
+
+static wr_weights cfl_step(wr_clock *clock, double target, double rate)
+{
+    const double dt = target / rate;
+    const bool euler =
+        !clock->has_history || clock->step == 0 || fabs(clock->cfl - target) > 0.01 * target;
+    const double a = euler ? 1 : 1 + dt / (2 * clock->dt);
+    clock->dt = dt;
+    clock->cfl = target;
+    return (wr_weights){a * dt, (1 - a) * dt, a * dt};
+}
+
+/* As in LESGO, the Euler step of a cold start still weights the pressure by 3/2. */
+static wr_weights fixed_step(wr_clock *clock, double dt)
+{
+    const double a = clock->has_history ? 1.5 : 1;
+    clock->dt = dt;
+    return (wr_weights){a * dt, (1 - a) * dt, 1.5 * dt};
+}
+
+wr_weights wr_clock_tick(wr_clock *clock, const wr_config *config, double rate)
+{
+    const wr_weights weights = config->time.use_cfl_dt ? cfl_step(clock, config->time.cfl, rate)
+                                                       : fixed_step(clock, config->time.dt);
+    clock->step++;
+    clock->time += clock->dt;
+    clock->seconds += clock->dt * config->domain.z_i / config->model.u_star;
+    clock->has_history = true;
+    return weights;
+}

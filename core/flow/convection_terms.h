@@ -1,0 +1,69 @@
+/* Convection in rotational form, u x omega, dealiased, with the uniform force added. Tick k takes
+ * level k, and gives x and y at centre k - 1 and z on face k. */
+#pragma once
+
+#include "flow/strain_formulas.h"
+#include "spectral/term.h"
+
+typedef struct wr_convection_args {
+    wr_strain_source flow;
+    double force[2];
+    bool floor_vorticity; /* LESGO without a subgrid model: see wr_convection_point */
+} wr_convection_args;
+
+enum { WR_IN_W, WR_IN_U, WR_IN_V, WR_IN_OMEGA_Z, WR_IN_DW_DX, WR_IN_DW_DY };
+/* The centre below: its velocity, and its convection without the part from the face above it. */
+enum { WR_BELOW_U, WR_BELOW_V, WR_PENDING_X, WR_PENDING_Y, WR_CONVECTION_CARRIED };
+
+WR_CONSTEXPR wr_term_shape wr_convection_shape(void)
+{
+    const wr_term_shape shape = {.padded = true,
+                                 .has_edges = true,
+                                 .inputs = 4,
+                                 .slopes = 1,
+                                 .carried = WR_CONVECTION_CARRIED,
+                                 .reach = 2,
+                                 .outputs = 3};
+    return shape;
+}
+
+WR_INLINE wr_complex wr_convection_input(const wr_convection_args *a, int field, wr_mode mode,
+                                         int tick)
+{
+    if (field == WR_IN_W)
+        return *wr_coefficient(a->flow.velocity[2], tick, mode.index);
+    if (field != WR_IN_OMEGA_Z)
+        return wr_centre_above(&a->flow, field == WR_IN_V, mode, tick);
+    return wr_sub(wr_derivative(mode.kx, wr_centre_above(&a->flow, 1, mode, tick)),
+                  wr_derivative(mode.ky, wr_centre_above(&a->flow, 0, mode, tick)));
+}
+
+WR_INLINE void wr_convection_point(const wr_convection_args *a, wr_site site, const wr_real *in,
+                                   wr_real *below, wr_real *out)
+{
+    const wr_real u = in[WR_IN_U], v = in[WR_IN_V], half_w = in[WR_IN_W] / 2;
+    const wr_real rdz = wr_face_rdz(a->flow.column, site.tick);
+    const wr_real omega_x = in[WR_IN_DW_DY] - rdz * (v - below[WR_BELOW_V]);
+    const wr_real omega_y = rdz * (u - below[WR_BELOW_U]) - in[WR_IN_DW_DX];
+
+    wr_real lower_x = omega_x, lower_y = omega_y;
+    if (site.edge && site.tick == 1 && a->floor_vorticity) {
+        /* The lowest cell pairs w on face 1 with the vorticity of strain level 0. */
+        const wr_boundary *ground = &a->flow.side[WR_FLOOR];
+        const wr_real shear = WR_REAL(ground->shear), share = wr_end_w_share(&a->flow, 0);
+        lower_x = share * in[WR_IN_DW_DY] - wr_wall_gradient(shear, below[WR_BELOW_V], 0);
+        lower_y = wr_wall_gradient(shear, below[WR_BELOW_U], WR_REAL(ground->speed)) -
+                  share * in[WR_IN_DW_DX];
+    }
+    out[0] = below[WR_PENDING_X] - half_w * lower_y;
+    out[1] = below[WR_PENDING_Y] + half_w * lower_x;
+    out[2] = ((u + below[WR_BELOW_U]) * omega_y - (v + below[WR_BELOW_V]) * omega_x) / 2;
+
+    below[WR_BELOW_U] = u;
+    below[WR_BELOW_V] = v;
+    below[WR_PENDING_X] = WR_REAL(a->force[0]) + v * in[WR_IN_OMEGA_Z] - half_w * omega_y;
+    below[WR_PENDING_Y] = WR_REAL(a->force[1]) - u * in[WR_IN_OMEGA_Z] + half_w * omega_x;
+}
+
+WR_NO_OUTPUT(convection)
+WR_NO_STREAM(convection)

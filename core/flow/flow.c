@@ -1,0 +1,140 @@
+/* The flow's state, and its advance in time. */
+#include "flow/flow.h"
+
+#include "flow/convection_terms.h"
+#include "flow/diagnostics.h"
+#include "flow/pressure.h"
+#include "spectral/march.h"
+#include "spectral/scratch.h"
+
+#include <stdlib.h>
+
+double wr_molecular_viscosity(const wr_config *config)
+{
+    return config->model.nu_molec / (config->model.u_star * config->domain.z_i);
+}
+
+static wr_job stress_job(bool solenoidal, const wr_stress_args *args)
+{
+    return solenoidal ? WR_JOB(solenoidal_stress, args) : WR_JOB(stress, args);
+}
+
+static wr_status set_up(wr_flow *flow)
+{
+    wr_spectral *spectral = flow->spectral;
+    for (int axis = 0; axis < 3; axis++) {
+        const wr_levels levels = axis == WR_Z ? wr_faces(spectral) : wr_centres(spectral);
+        WR_TRY(wr_spectrum_alloc(spectral, levels, &flow->velocity[axis]));
+        WR_TRY(wr_spectrum_alloc(spectral, levels, &flow->tendency[axis]));
+    }
+    WR_TRY(wr_spectrum_alloc(spectral, wr_centres(spectral), &flow->pressure));
+    for (int solenoidal = 0; solenoidal < 2; solenoidal++)
+        WR_TRY(
+            wr_advance_prepare(spectral, WR_JOB(convection, NULL), stress_job(solenoidal, NULL)));
+    /* For wr_flow_start. */
+    WR_TRY(wr_transforms_reserve(spectral, 3 * wr_borrowed_planes_bytes(spectral, 1)));
+    WR_TRY(wr_walls_create(flow));
+    WR_TRY(wr_pressure_create(flow));
+    return wr_diagnostics_create(flow);
+}
+
+wr_status wr_flow_create(wr_spectral *spectral, const wr_config *config, wr_flow **out)
+{
+    wr_flow *flow = calloc(1, sizeof *flow);
+    if (!flow)
+        return wr_out_of_memory(spectral->device->log);
+    flow->spectral = spectral;
+    flow->config = config;
+    const wr_status status = set_up(flow);
+    if (status == WR_OK)
+        *out = flow;
+    else
+        wr_flow_destroy(flow);
+    return status;
+}
+
+void wr_flow_destroy(wr_flow *flow)
+{
+    if (flow)
+        free(flow->host_sums);
+    free(flow);
+}
+
+wr_strain_source wr_flow_strain(const wr_flow *flow)
+{
+    return (wr_strain_source){{flow->velocity[0], flow->velocity[1], flow->velocity[2]},
+                              flow->spectral->column,
+                              {flow->walls.law[WR_FLOOR].side, flow->walls.law[WR_TOP].side}};
+}
+
+wr_status wr_flow_mirror(wr_flow *flow)
+{
+    const wr_spectrum state[] = {flow->velocity[0], flow->velocity[1], flow->velocity[2],
+                                 flow->tendency[0], flow->tendency[1], flow->tendency[2],
+                                 flow->pressure};
+    return wr_mirror_modes(flow->spectral, state, sizeof state / sizeof *state,
+                           wr_centres(flow->spectral));
+}
+
+static wr_status clear_levels(wr_spectral *spectral, wr_spectrum field, wr_levels levels)
+{
+    return wr_zero(spectral->device, wr_spectrum_view(spectral, field, levels.first, 0).data,
+                   wr_spectrum_bytes(spectral, levels.count));
+}
+
+wr_status wr_flow_accept_import(wr_flow *flow)
+{
+    wr_spectral *spectral = flow->spectral;
+    for (int face = 0; face <= spectral->grid.nz; face += spectral->grid.nz) {
+        WR_TRY(clear_levels(spectral, flow->velocity[WR_Z], (wr_levels){face, 1}));
+        WR_TRY(clear_levels(spectral, flow->tendency[WR_Z], (wr_levels){face, 1}));
+    }
+    WR_TRY(clear_levels(spectral, flow->pressure, wr_centres(spectral)));
+    flow->solenoidal = false;
+    return wr_flow_mirror(flow);
+}
+
+wr_source wr_flow_history(const wr_flow *flow, int axis)
+{
+    wr_source history = wr_source_whole(flow->tendency[axis]);
+    history.potential = flow->pressure;
+    history.axis = (wr_axis)axis;
+    return history;
+}
+
+wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weights)
+{
+    const wr_config *config = flow->config;
+    const wr_convection_args convection = {
+        .flow = wr_flow_strain(flow),
+        .force = {config->flow_cond.mean_p_force_x, config->flow_cond.mean_p_force_y},
+        .floor_vorticity = !config->model.sgs};
+    const wr_stress_args stress = {.strain = convection.flow,
+                                   .eddies = eddies,
+                                   .viscosity =
+                                       config->model.molec ? wr_molecular_viscosity(config) : 0,
+                                   .top_cell_looks_down = !config->model.sgs};
+    const wr_advance_args advance = {
+        .components = 3,
+        .value = {flow->velocity[0], flow->velocity[1], flow->velocity[2]},
+        .tendency = {flow->tendency[0], flow->tendency[1], flow->tendency[2]},
+        .on_faces = {false, false, true},
+        .flux = {{WR_XX, WR_XY, WR_XZ}, {WR_XY, WR_YY, WR_YZ}, {WR_XZ, WR_YZ, WR_ZZ}},
+        .column = flow->spectral->column,
+        .now = weights.now,
+        .before = weights.before,
+        .mean_flux_rise = flow->mean_stress_rise};
+    const wr_job fluxes = stress_job(flow->solenoidal, &stress);
+    flow->solenoidal = false;
+    return wr_advance(flow->spectral, WR_JOB(convection, &convection), fluxes, &advance,
+                      wr_centres(flow->spectral));
+}
+
+wr_status wr_flow_add_force(wr_flow *flow, const wr_planes force[3], wr_levels levels,
+                            wr_weights weights)
+{
+    wr_sink sinks[3];
+    for (int axis = 0; axis < 3; axis++)
+        sinks[axis] = (wr_sink){flow->tendency[axis], true, flow->velocity[axis], weights.now};
+    return wr_analyze(flow->spectral, force, sinks, 3, levels);
+}

@@ -1,0 +1,87 @@
+/* The projection of one mode. A potential phi solves div grad phi = div u*, a tridiagonal system
+ * in z, and u = u* - grad phi. With the pivots e known, it takes two sweeps:
+ *     d[k]   = e[k] (div[k] - lower[k] d[k - 1])        upwards
+ *     phi[k] = d[k] - e[k] upper[k] phi[k + 1]          downwards */
+#pragma once
+
+#include "spectral/layout.h"
+
+typedef struct wr_projection {
+    wr_layout layout;
+    wr_column column;
+    wr_spectrum velocity[3], pressure;
+    wr_planes pivots;                        /* by mode index */
+    double per_potential, per_last_pressure; /* see wr_new_pressure */
+} wr_projection;
+
+/* The couplings of cell k to the cells below and above; zero through the floor and the top. */
+WR_INLINE double wr_lower_coupling(wr_column column, int k)
+{
+    return column.spacing[k].cell_rdz * column.spacing[k].face_rdz;
+}
+
+WR_INLINE double wr_upper_coupling(wr_column column, int k)
+{
+    return column.spacing[k].cell_rdz * column.spacing[k + 1].face_rdz;
+}
+
+/* At a centre; w is on the faces below and above it. */
+WR_INLINE wr_complex wr_divergence(wr_mode mode, wr_complex u, wr_complex v, wr_complex w_below,
+                                   wr_complex w_above, wr_real rdz)
+{
+    return wr_add(wr_add(wr_derivative(mode.kx, u), wr_derivative(mode.ky, v)),
+                  wr_difference(w_below, w_above, rdz));
+}
+
+WR_INLINE wr_complex wr_divergence_of(const wr_spectrum *velocity, wr_column column, wr_mode mode,
+                                      int k)
+{
+    return wr_divergence(mode, *wr_coefficient(velocity[0], k, mode.index),
+                         *wr_coefficient(velocity[1], k, mode.index),
+                         *wr_coefficient(velocity[2], k, mode.index),
+                         *wr_coefficient(velocity[2], k + 1, mode.index), wr_cell_rdz(column, k));
+}
+
+/* Each sweep is a chain of steps x[k] = offset + slope x[previous k]. */
+WR_INLINE wr_real wr_upward_slope(wr_column column, int k, wr_real pivot)
+{
+    return -pivot * WR_REAL(wr_lower_coupling(column, k));
+}
+
+WR_INLINE wr_real wr_downward_slope(wr_column column, int k, wr_real pivot)
+{
+    return -pivot * WR_REAL(wr_upper_coupling(column, k));
+}
+
+WR_INLINE wr_complex wr_sweep(wr_complex offset, wr_real slope, wr_complex previous)
+{
+    return wr_add(offset, wr_scale(slope, previous));
+}
+
+/* The stored tendency lacks the last pressure gradient, which would only be projected out again.
+ * So phi also holds that pressure, times the weight of the last tendency. */
+WR_INLINE wr_complex wr_new_pressure(const wr_projection *a, wr_complex phi, wr_complex last)
+{
+    return wr_add(wr_scale(WR_REAL(a->per_potential), phi),
+                  wr_scale(WR_REAL(a->per_last_pressure), last));
+}
+
+/* Stores the projected u and v and the pressure at centre k, and w on face k + 1. */
+WR_INLINE void wr_store_projected(const wr_projection *a, wr_mode mode, int k,
+                                  const wr_complex *old, wr_complex phi, wr_complex phi_above)
+{
+    *wr_coefficient(a->velocity[0], k, mode.index) = wr_sub(old[0], wr_derivative(mode.kx, phi));
+    *wr_coefficient(a->velocity[1], k, mode.index) = wr_sub(old[1], wr_derivative(mode.ky, phi));
+    *wr_coefficient(a->velocity[2], k + 1, mode.index) =
+        wr_sub(old[2], wr_difference(phi, phi_above, wr_face_rdz(a->column, k + 1)));
+    *wr_coefficient(a->pressure, k, mode.index) = wr_new_pressure(a, phi, old[3]);
+}
+
+/* The four values that wr_store_projected replaces. */
+WR_INLINE void wr_load_unprojected(const wr_projection *a, wr_mode mode, int k, wr_complex *old)
+{
+    old[0] = *wr_coefficient(a->velocity[0], k, mode.index);
+    old[1] = *wr_coefficient(a->velocity[1], k, mode.index);
+    old[2] = *wr_coefficient(a->velocity[2], k + 1, mode.index);
+    old[3] = *wr_coefficient(a->pressure, k, mode.index);
+}

@@ -1,0 +1,79 @@
+/* LESGO's start recipes. All three components take their level's numbers from its centre. */
+#include "flow/flow.h"
+#include "flow/start_kernels.h"
+#include "spectral/exchange.h"
+#include "spectral/scratch.h"
+
+typedef struct start {
+    wr_flow *flow;
+    double roughness;
+} start;
+
+static void laminar_level(const wr_config *config, double z, wr_start_recipe_args *level)
+{
+    const double ubot = config->flow_cond.ubot, utop = config->flow_cond.utop;
+    level->noise = 0.2 / config->model.u_star;
+    if (ubot != 0 || utop != 0)
+        level->mean[0] =
+            (utop - ubot) / 2 * pow(2 * z / config->domain.lz - 1, 5) + (utop + ubot) / 2;
+    else
+        level->mean[0] = z * (1 - z / 2) / wr_molecular_viscosity(config);
+}
+
+static void log_law_level(const start *s, double z, wr_start_recipe_args *level)
+{
+    const wr_config *config = s->flow->config;
+    const wr_flow_cond_config *conditions = &config->flow_cond;
+    double distance = z;
+    if (conditions->ubc_mom != WR_MOM_FREE_SLIP)
+        distance = conditions->lbc_mom != WR_MOM_FREE_SLIP ? fmin(z, config->domain.lz - z)
+                                                           : config->domain.lz - z;
+    const double speed = log(distance / s->roughness) / config->model.vonk;
+    const double force = hypot(conditions->mean_p_force_x, conditions->mean_p_force_y);
+    level->mean[0] = force > 0 ? speed * conditions->mean_p_force_x / force : speed;
+    level->mean[1] = force > 0 ? speed * conditions->mean_p_force_y / force : 0;
+    level->noise = 3 * (distance <= 1 ? 1 - distance : 0.01);
+}
+
+static wr_status start_level(void *context, wr_levels level)
+{
+    const start *s = context;
+    wr_spectral *spectral = s->flow->spectral;
+    const wr_config *config = s->flow->config;
+    wr_start_recipe_args args = {.layout = spectral->layout,
+                                 .seed = (unsigned long long)config->windrow.seed};
+    const double z = (level.first + 0.5) * spectral->grid.dz;
+    if (config->flow_cond.lbc_mom == WR_MOM_NO_SLIP)
+        laminar_level(config, z, &args);
+    else
+        log_law_level(s, z, &args);
+
+    wr_sink sinks[3];
+    for (int axis = 0; axis < 3; axis++) {
+        args.velocity[axis] = wr_borrow_planes(spectral, level);
+        sinks[axis] = wr_sink_into(s->flow->velocity[axis]);
+    }
+    WR_TRY(wr_launch(spectral->device, WR_KERNEL_start_recipe, wr_point_box(spectral, level, 3),
+                     &args));
+    return wr_analyze(spectral, args.velocity, sinks, 3, level);
+}
+
+static wr_status remove_mean_w(wr_flow *flow)
+{
+    const wr_levels inner = {1, flow->spectral->grid.nz - 1};
+    WR_TRY(wr_get_plane_means(flow->spectral, flow->velocity[WR_Z], inner, flow->host_sums));
+    wr_shift_mean_args args = {flow->velocity[WR_Z], 0};
+    for (int k = 0; k < inner.count; k++)
+        args.shift -= flow->host_sums[k] / inner.count;
+    return wr_launch(flow->spectral->device, WR_KERNEL_shift_mean,
+                     (wr_box){1, 1, inner.count, inner.first, 2}, &args);
+}
+
+wr_status wr_flow_start(wr_flow *flow, double roughness)
+{
+    WR_TRY(wr_for_each_slab(flow->spectral, wr_centres(flow->spectral), 1, start_level,
+                            &(start){flow, roughness}));
+    if (flow->config->flow_cond.lbc_mom == WR_MOM_NO_SLIP)
+        WR_TRY(remove_mean_w(flow));
+    return wr_flow_accept_import(flow);
+}

@@ -1,0 +1,16 @@
+/* The headers of everything in WR_KERNELS and WR_REDUCTIONS. Only backends include this. */
+#pragma once
+
+#include "device/kernel_list.h"
+#include "flow/diagnostic_kernels.h"
+#include "flow/pressure_kernels.h"
+#include "flow/start_kernels.h"
+#include "flow/wall_kernels.h"
+#include "sgs/lagrangian_kernels.h"
+#include "sgs/plane_average_kernels.h"
+#include "spectral/exchange_kernels.h"
+#include "spectral/library_kernels.h"
+#include "spectral/plane_kernels.h"
+#include "terms.h"
+
+WR_TERMS(WR_DEFINE_LIBRARY_KERNELS, unused)

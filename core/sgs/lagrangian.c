@@ -1,0 +1,158 @@
+#include "sgs/lagrangian.h"
+
+#include "spectral/scratch.h"
+
+#include <stdlib.h>
+
+/* Levels below itself that a point reads when it departs by less than a level. */
+enum { USUAL_REACH = 2 };
+
+typedef struct update {
+    wr_lagrangian *lagrangian;
+    wr_lagrangian_relax_args args;
+    int reach; /* 0 until the first slab has been queued */
+} update;
+
+static wr_spectral *spectral_of(const wr_lagrangian *lagrangian)
+{
+    return lagrangian->dynamic->flow->spectral;
+}
+
+static int gap_of(const wr_lagrangian *lagrangian)
+{
+    return lagrangian->ring.count - wr_faces(spectral_of(lagrangian)).count;
+}
+
+/* Adds `more` slots to the gap. No level moves: only the table changes, to start at level 0. */
+static wr_status grow_ring(wr_lagrangian *lagrangian, int more)
+{
+    wr_spectral *spectral = spectral_of(lagrangian);
+    wr_device *device = spectral->device;
+    const int kept = lagrangian->ring.count, count = kept + more;
+    const size_t reals =
+        (size_t)lagrangian->dynamic->scales * WR_GERMANO_PLANES * wr_point_count(spectral->layout);
+    wr_real *added;
+    WR_TRY(wr_alloc_reals(device, more * reals, &added));
+    wr_real **slots = malloc(count * sizeof *slots);
+    if (!slots)
+        return wr_out_of_memory(device->log);
+    for (int n = 0; n < count; n++)
+        slots[n] = n < kept ? lagrangian->slots[wr_ring_slot(lagrangian->ring, n)]
+                            : wr_skip_reals(device, added, (n - kept) * reals);
+    free(lagrangian->slots);
+    lagrangian->slots = slots;
+    lagrangian->ring = (wr_average_ring){NULL, count, 0};
+    return wr_alloc_table(device, slots, count * sizeof *slots, (void *)&lagrangian->ring.slots);
+}
+
+wr_status wr_lagrangian_create(wr_dynamic *dynamic, wr_lagrangian *out)
+{
+    wr_spectral *spectral = dynamic->flow->spectral;
+    *out = (wr_lagrangian){.dynamic = dynamic};
+    WR_TRY(wr_mailbox_create(spectral->device, WR_AT_departure, sizeof(double), &out->peak_w));
+    /* A launch over this many levels is long enough; a wider gap would only take memory. */
+    const int window =
+        wr_min_int(dynamic->depth, wr_ceil_div(1 << 22, wr_point_count(spectral->layout)));
+    return grow_ring(out, wr_faces(spectral).count + window + USUAL_REACH);
+}
+
+void wr_lagrangian_destroy(wr_lagrangian *lagrangian)
+{
+    free(lagrangian->slots);
+}
+
+wr_planes wr_lagrangian_average(const wr_lagrangian *lagrangian, int average, int level)
+{
+    const wr_spectral *spectral = spectral_of(lagrangian);
+    const wr_planes slot = {lagrangian->slots[wr_ring_slot(lagrangian->ring, level)],
+                            wr_point_count(spectral->layout), 0};
+    return wr_plane_view(spectral, slot, average, level);
+}
+
+/* Waits for the largest departure, and widens the gap if it has to. */
+static wr_status size_window(update *u)
+{
+    wr_lagrangian *lagrangian = u->lagrangian;
+    wr_device *device = spectral_of(lagrangian)->device;
+    WR_TRY(wr_mailbox_wait(device, &lagrangian->peak_w));
+    const double departure = *(const double *)lagrangian->peak_w.host * u->args.travel[WR_Z];
+    if (!isfinite(departure))
+        return wr_fail(device->log, WR_BLEW_UP, "the vertical velocity is no longer finite");
+    /* An end level may lie half a cell inside. */
+    u->reach = (int)fmin(floor(departure + 0.5) + 1, u->args.cells);
+    if (gap_of(lagrangian) <= u->reach) {
+        wr_notice(device->log,
+                  "fluid moves %.3g levels between updates of the subgrid model, so its window of "
+                  "levels grows; a smaller time step or cs_count would be more accurate",
+                  departure);
+        WR_TRY(grow_ring(lagrangian, 2 * u->reach - gap_of(lagrangian)));
+    }
+    u->args.old_averages = u->args.new_averages = lagrangian->ring;
+    u->args.new_averages.origin =
+        wr_wrap(lagrangian->ring.origin - gap_of(lagrangian), lagrangian->ring.count);
+    return WR_OK;
+}
+
+static wr_status relax_levels(void *context, wr_levels levels)
+{
+    update *u = context;
+    wr_spectral *spectral = spectral_of(u->lagrangian);
+    u->args.window_floor = wr_max_int(levels.first - u->reach, 0);
+    return wr_launch(spectral->device, WR_KERNEL_lagrangian_relax,
+                     wr_point_box(spectral, levels, 4 + 6 * u->args.scales), &u->args);
+}
+
+static wr_status update_slab(void *context, wr_levels levels)
+{
+    update *u = context;
+    wr_dynamic_slab slab;
+    WR_TRY(wr_dynamic_terms(u->lagrangian->dynamic, levels, &slab));
+    if (u->reach == 0)
+        WR_TRY(size_window(u));
+    for (int axis = 0; axis < 3; axis++)
+        u->args.wind[axis] = slab.wind[axis];
+    for (int scale = 0; scale < u->args.scales; scale++)
+        for (int plane = 0; plane < WR_GERMANO_PLANES; plane++)
+            u->args.terms[scale][plane] = slab.terms[scale][plane];
+    /* One launch must not overwrite a level that it reads. */
+    const int launches = wr_ceil_div(levels.count, gap_of(u->lagrangian) - u->reach);
+    return wr_for_each_slab(spectral_of(u->lagrangian), levels, wr_ceil_div(levels.count, launches),
+                            relax_levels, u);
+}
+
+static wr_lagrangian_relax_args settings_for(const wr_dynamic *dynamic, double elapsed, bool seed)
+{
+    const wr_spectral *spectral = dynamic->flow->spectral;
+    const wr_grid grid = spectral->grid;
+    const bool similar = dynamic->model == WR_LAGRANGIAN_SIMILAR;
+    wr_lagrangian_relax_args args = {
+        .layout = spectral->layout,
+        .cells = grid.nz,
+        .scales = dynamic->scales,
+        .travel = {elapsed / grid.dx, elapsed / grid.dy, elapsed / grid.dz},
+        .memory = elapsed / (1.5 * dynamic->delta),
+        .tiny = similar ? 1e-32 : 1e-24,
+        .seed_cs2 = !seed     ? 0
+                    : similar ? 0.025
+                              : 0.03};
+    for (int side = WR_FLOOR; side <= WR_TOP; side++) {
+        args.free_slip[side] = !dynamic->flow->walls.law[side].side.wall;
+        args.inset[side] = similar || args.free_slip[side] ? 0 : 0.5;
+    }
+    return args;
+}
+
+wr_status wr_lagrangian_update(wr_lagrangian *lagrangian, double elapsed, bool seed, wr_planes cs2)
+{
+    wr_spectral *spectral = spectral_of(lagrangian);
+    const wr_source w = wr_source_resolved(lagrangian->dynamic->flow->velocity[WR_Z]);
+    WR_TRY(wr_find_peak(spectral, &w, 1, wr_centres(spectral), lagrangian->peak_w.device));
+    WR_TRY(wr_mailbox_post(spectral->device, &lagrangian->peak_w, WR_TO_HOST));
+
+    update u = {lagrangian, settings_for(lagrangian->dynamic, elapsed, seed), 0};
+    u.args.cs2 = cs2;
+    WR_TRY(wr_for_each_slab(spectral, wr_faces(spectral), lagrangian->dynamic->depth, update_slab,
+                            &u));
+    lagrangian->ring = u.args.new_averages;
+    return WR_OK;
+}

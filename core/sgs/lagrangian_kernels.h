@@ -1,0 +1,156 @@
+/* One point of a Lagrangian update (Meneveau, Lund and Cabot, 1996; Bou-Zeid, Meneveau and
+ * Parlange, 2005): fetch the averages from upstream, relax them, and find the coefficient. */
+#pragma once
+
+#include "sgs/dynamic_terms.h"
+
+/* The levels of the averages lie in a ring, with a gap of spare ones. Each update stores a level
+ * one gap further back, over an old level that no point still needs. */
+typedef struct wr_average_ring {
+    wr_real *const *slots; /* each holds a level as [scale][lm, mm][point] */
+    int count;
+    int origin; /* the slot of level 0 */
+} wr_average_ring;
+
+typedef struct wr_lagrangian_relax_args {
+    wr_layout layout;
+    int cells, scales;
+    wr_average_ring old_averages, new_averages;
+    wr_planes wind[3], terms[2][WR_GERMANO_PLANES], cs2;
+    double travel[3]; /* the time since the last update, over the cell size */
+    double memory;    /* that time over 1.5 Delta */
+    double tiny;
+    double seed_cs2; /* if not 0, the averages start afresh with this ratio */
+    double inset[2]; /* of the end levels from the floor and the top, in cells */
+    bool free_slip[2];
+    int window_floor; /* the lowest old level that is still whole */
+} wr_lagrangian_relax_args;
+
+WR_INLINE int wr_ring_slot(wr_average_ring ring, int level)
+{
+    const int slot = ring.origin + level;
+    return slot < ring.count ? slot : slot - ring.count;
+}
+
+/* Two neighbours along an axis, and the weight of the second. */
+typedef struct wr_bracket {
+    int low, high;
+    wr_real t;
+} wr_bracket;
+
+/* Anything that is no usable distance, NaN included, becomes 0, so that indices stay in bounds. */
+WR_INLINE wr_real wr_bounded_shift(wr_real cells)
+{
+    return wr_abs(cells) < WR_REAL(1e9) ? cells : 0;
+}
+
+WR_INLINE wr_bracket wr_periodic_bracket(int index, wr_real shift, int period)
+{
+    const wr_real whole = wr_floor(shift);
+    int low = index + (int)whole;
+    if (low < 0 || low >= period)
+        low = wr_wrap(low, period);
+    const wr_bracket bracket = {low, low + 1 < period ? low + 1 : 0, shift - whole};
+    return bracket;
+}
+
+/* The height of a level above face `level`, in cells. */
+WR_INLINE wr_real wr_level_offset(const wr_lagrangian_relax_args *a, int level)
+{
+    return WR_REAL(level == 0 ? a->inset[WR_FLOOR] : level == a->cells ? -a->inset[WR_TOP] : 0);
+}
+
+/* At or beyond an end level, that level alone. */
+WR_INLINE wr_bracket wr_vertical_bracket(const wr_lagrangian_relax_args *a, int level,
+                                         wr_real shift)
+{
+    const wr_real height = wr_level_offset(a, level) + shift; /* above face `level` */
+    const int low =
+        wr_min_int(wr_max_int(level + (int)wr_floor(height), a->window_floor), a->cells - 1);
+    const wr_real bottom = WR_REAL(low - level) + wr_level_offset(a, low);
+    const wr_real top = WR_REAL(low + 1 - level) + wr_level_offset(a, low + 1);
+    const wr_real t = height <= bottom ? 0 : height >= top ? 1 : (height - bottom) / (top - bottom);
+    const wr_bracket bracket = {low, low + 1, t};
+    return bracket;
+}
+
+WR_INLINE wr_real wr_bilinear(const wr_real *plane, const int *corner, wr_real tx, wr_real ty)
+{
+    return wr_blend(wr_blend(plane[corner[0]], plane[corner[1]], tx),
+                    wr_blend(plane[corner[2]], plane[corner[3]], tx), ty);
+}
+
+/* The old averages at the departure point. LESGO's model 4 leaves level 0 where it is, and moves
+ * the top level only sideways. */
+WR_INLINE void wr_fetch_upstream(const wr_lagrangian_relax_args *a, wr_point point, int level,
+                                 wr_real *moved)
+{
+    const wr_layout layout = a->layout;
+    const bool similar = a->scales == 1;
+    wr_real shift[3];
+    WR_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const bool still = similar && (level == 0 || (axis == 2 && level == a->cells));
+        const wr_real wind = *wr_value(a->wind[axis], level, point.index);
+        shift[axis] = still ? 0 : wr_bounded_shift(-wind * WR_REAL(a->travel[axis]));
+    }
+    const wr_bracket x = wr_periodic_bracket(point.i, shift[0], wr_layout_nx(layout));
+    const wr_bracket y = wr_periodic_bracket(point.j, shift[1], wr_layout_ny(layout));
+    const wr_bracket z = wr_vertical_bracket(a, level, shift[2]);
+    const int corner[4] = {
+        wr_point_index(layout, x.low, y.low), wr_point_index(layout, x.high, y.low),
+        wr_point_index(layout, x.low, y.high), wr_point_index(layout, x.high, y.high)};
+    const wr_real *below = a->old_averages.slots[wr_ring_slot(a->old_averages, z.low)];
+    const wr_real *above = a->old_averages.slots[wr_ring_slot(a->old_averages, z.high)];
+    WR_UNROLL
+    for (int f = 0; f < 2 * WR_GERMANO_PLANES; f++) {
+        const wr_index plane =
+            (wr_index)(similar ? f % WR_GERMANO_PLANES : f) * wr_point_count(layout);
+        moved[f] = wr_blend(wr_bilinear(below + plane, corner, x.t, y.t),
+                            wr_bilinear(above + plane, corner, x.t, y.t), z.t);
+    }
+}
+
+/* Relaxes one pair of averages towards its sources, and returns the coefficient at its scale. */
+WR_INLINE wr_real wr_relax_pair(wr_real *average, const wr_real *source, wr_real memory,
+                                wr_real tiny)
+{
+    const wr_real x =
+        memory * wr_sqrt(wr_sqrt(wr_sqrt(wr_max(tiny, average[WR_LM] * average[WR_MM]))));
+    const wr_real weight = x / (1 + x);
+    average[WR_LM] = wr_max(tiny, wr_blend(average[WR_LM], source[WR_LM], weight));
+    average[WR_MM] = wr_blend(average[WR_MM], source[WR_MM], weight);
+    return wr_max(tiny, average[WR_LM] / (average[WR_MM] + tiny));
+}
+
+WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, int j, int level)
+{
+    const wr_point point = wr_point_at(a->layout, i, j);
+    const wr_real tiny = WR_REAL(a->tiny);
+    wr_real source[2][WR_GERMANO_PLANES], average[2 * WR_GERMANO_PLANES], cs2[2] = {1, 1};
+    WR_UNROLL
+    for (int f = 0; f < 2 * WR_GERMANO_PLANES; f++)
+        source[f / 2][f % 2] =
+            f / 2 < a->scales ? *wr_value(a->terms[f / 2][f % 2], level, point.index) : 0;
+    wr_fetch_upstream(a, point, level, average);
+
+    wr_real *stored = a->new_averages.slots[wr_ring_slot(a->new_averages, level)] + point.index;
+    WR_UNROLL
+    for (int scale = 0; scale < 2; scale++) {
+        if (scale >= a->scales)
+            continue;
+        wr_real *pair = &average[scale * WR_GERMANO_PLANES];
+        if (a->seed_cs2 != 0) {
+            pair[WR_MM] = source[scale][WR_MM];
+            pair[WR_LM] = WR_REAL(a->seed_cs2) * source[scale][WR_MM];
+        }
+        cs2[scale] = wr_relax_pair(pair, source[scale], WR_REAL(a->memory), tiny);
+        WR_UNROLL
+        for (int f = 0; f < WR_GERMANO_PLANES; f++)
+            stored[(wr_index)(scale * WR_GERMANO_PLANES + f) * wr_point_count(a->layout)] = pair[f];
+    }
+    const bool free_end =
+        level == 0 ? a->free_slip[WR_FLOOR] : level == a->cells && a->free_slip[WR_TOP];
+    const wr_real beta = a->scales == 1 || free_end ? 1 : cs2[1] / cs2[0];
+    *wr_value(a->cs2, level, point.index) = wr_max(tiny, cs2[0] / wr_max(beta, WR_REAL(0.125)));
+}

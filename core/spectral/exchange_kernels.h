@@ -1,0 +1,51 @@
+/* Turns one level into the host's order and precision, or back. */
+#pragma once
+
+#include "spectral/layout.h"
+
+typedef struct wr_exchange_plane_args {
+    wr_layout layout;
+    wr_planes field;
+    double *staging; /* [ny][nx] */
+    bool to_host;
+} wr_exchange_plane_args;
+
+WR_INLINE void wr_exchange_plane_at(const wr_exchange_plane_args *a, int i, int j, int level)
+{
+    const wr_point point = wr_point_at(a->layout, i, j);
+    double *staged = a->staging + point.j * wr_layout_nx(a->layout) + point.i;
+    if (a->to_host)
+        *staged = *wr_value(a->field, level, point.index);
+    else
+        *wr_value(a->field, level, point.index) = WR_REAL(*staged);
+}
+
+typedef struct wr_exchange_modes_args {
+    wr_layout layout;
+    wr_spectrum field;
+    double *staging; /* [ny][nx / 2 + 1][2] */
+    bool to_host;
+} wr_exchange_modes_args;
+
+/* An item is a mode of the side that is written, with i along its halved axis. Where the other side
+ * halves the other axis, it holds either this mode or its conjugate. */
+WR_INLINE void wr_exchange_modes_at(const wr_exchange_modes_args *a, int i, int j, int level)
+{
+    const wr_layout layout = a->layout;
+    const int nx = wr_layout_nx(layout);
+    const int ni = a->to_host ? nx : layout.na, nj = layout.na + layout.nb - ni;
+    const bool conjugate = layout.swapped && j > nj / 2;
+    const int from_i = !layout.swapped ? i : conjugate ? nj - j : j;
+    const int from_j = !layout.swapped ? j : conjugate ? (ni - i) % ni : i;
+    if (a->to_host) {
+        const wr_complex value =
+            *wr_coefficient(a->field, level, wr_mode_index(layout, from_i, from_j));
+        double *staged = a->staging + 2 * (j * (nx / 2 + 1) + i);
+        staged[0] = value.re;
+        staged[1] = (conjugate ? -value.im : value.im) + 0; /* no -0, on any layout */
+    } else {
+        const double *staged = a->staging + 2 * (from_j * (nx / 2 + 1) + from_i);
+        *wr_coefficient(a->field, level, wr_mode_index(layout, i, j)) =
+            wr_complex_of(WR_REAL(staged[0]), WR_REAL(conjugate ? -staged[1] : staged[1]));
+    }
+}

@@ -1,0 +1,23 @@
+#include "spectral/fused.h"
+
+#include "spectral/route.h"
+
+bool wr_fused_projects(const wr_spectral *spectral)
+{
+    return spectral->fused && spectral->device->ops->fused->projects(spectral->route->fused);
+}
+
+wr_status wr_fused_request(wr_spectral *spectral, const wr_stage *stage)
+{
+    return spectral->device->ops->fused->request(spectral->route->fused, stage);
+}
+
+wr_status wr_fused_run(wr_spectral *spectral, const wr_stage *stage, const char *name, double bytes)
+{
+    wr_device *device = spectral->device;
+    if (device->rehearsal)
+        return WR_OK;
+    WR_TRY(wr_stage_begin(device, name, bytes));
+    WR_TRY(device->ops->fused->run(spectral->route->fused, stage));
+    return wr_stage_end(device);
+}

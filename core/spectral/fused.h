@@ -1,0 +1,57 @@
+/* The stages into which a march is cut, and the table of a backend that has fused forms of them. */
+#pragma once
+
+#include "spectral/march.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum wr_stage_kind {
+    WR_INVERSE, /* from the inputs of one or two jobs into scratch */
+    WR_POINTS,  /* one job's work at the points, from scratch to scratch */
+    WR_FORWARD, /* from scratch to one job's outputs */
+    WR_ADVANCE, /* from the scratch of two jobs to the time advance; `args` is a wr_advance_pass */
+    WR_PROJECT  /* no job: the pressure solve in one sweep; `args` is a wr_projection */
+} wr_stage_kind;
+
+typedef struct wr_stage {
+    wr_stage_kind kind;
+    int job_count;
+    const wr_job *jobs; /* with their bands filled in */
+    const wr_pass *passes;
+    const void *args;
+} wr_stage;
+
+/* In bytes. */
+typedef struct wr_scratch_needs {
+    size_t in, out; /* for each tick */
+    size_t carry, peaks;
+} wr_scratch_needs;
+
+typedef struct wr_fused wr_fused;
+
+struct wr_fused_ops {
+    /* Plans the transforms, and sets `swapped` and `block_shift`. If it cannot serve this grid, it
+     * gives WR_BAD_INPUT and the log says why. */
+    wr_status (*create)(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fused **out,
+                        wr_layout *layout);
+    void (*destroy)(wr_fused *fused);
+    wr_scratch_needs (*needs)(const wr_fused *fused, const wr_job *job);
+    /* Whether it has WR_PROJECT for this many levels. */
+    bool (*projects)(const wr_fused *fused);
+    /* Notes a stage's kernel, from its kind and jobs alone; `compile` builds all that are noted. */
+    wr_status (*request)(wr_fused *fused, const wr_stage *stage);
+    wr_status (*compile)(wr_fused *fused);
+    wr_status (*run)(wr_fused *fused, const wr_stage *stage);
+};
+
+/* The core's side: whether WR_PROJECT may be used, and the calls for it. */
+bool wr_fused_projects(const wr_spectral *spectral);
+wr_status wr_fused_request(wr_spectral *spectral, const wr_stage *stage);
+wr_status wr_fused_run(wr_spectral *spectral, const wr_stage *stage, const char *name,
+                       double bytes);
+
+#ifdef __cplusplus
+}
+#endif

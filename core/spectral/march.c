@@ -1,0 +1,254 @@
+#include "spectral/march.h"
+
+#include "spectral/plane_kernels.h"
+#include "spectral/route.h"
+#include "spectral/scratch.h"
+
+#include <stdio.h>
+
+/* One job, or the two of a time advance. */
+typedef struct march {
+    wr_spectral *spectral;
+    int count;
+    wr_job jobs[2];
+    wr_scratch_needs needs[2];
+    wr_pass passes[2];
+    const wr_advance_args *advance;
+    wr_levels advanced;
+} march;
+
+static wr_band or_all_modes(wr_layout layout, wr_band band, bool nyquist)
+{
+    return band.a ? band : (wr_band){layout.na / 2 + nyquist, layout.nb / 2 + nyquist};
+}
+
+static march march_of(wr_spectral *spectral, const wr_job *jobs, int count)
+{
+    march m = {.spectral = spectral, .count = count};
+    for (int n = 0; n < count; n++) {
+        wr_job *job = &m.jobs[n];
+        *job = jobs[n];
+        job->band_in = or_all_modes(spectral->layout, job->band_in, job->shape.nyquist_in);
+        job->band_out = or_all_modes(spectral->layout, job->band_out, job->shape.nyquist_out);
+        m.needs[n] = spectral->fused
+                         ? spectral->device->ops->fused->needs(spectral->route->fused, job)
+                         : wr_library_needs(spectral, job);
+    }
+    return m;
+}
+
+/* A time advance also reads the outputs of the tick before its slab. */
+static int slots_for(const march *m, int depth)
+{
+    return depth + (m->count == 2);
+}
+
+/* On the fused route one block may write a slab's last carry before another has read its first. */
+static int carry_copies(const march *m)
+{
+    return m->spectral->fused ? 2 : 1;
+}
+
+static size_t scratch_bytes(const march *m, int depth)
+{
+    size_t bytes = 0;
+    for (int n = 0; n < m->count; n++)
+        bytes += wr_borrowed_bytes(depth * m->needs[n].in) +
+                 wr_borrowed_bytes(slots_for(m, depth) * m->needs[n].out) +
+                 carry_copies(m) * wr_borrowed_bytes(m->needs[n].carry) +
+                 wr_borrowed_bytes(m->needs[n].peaks);
+    return bytes;
+}
+
+/* The stages of one slab, in order. Returns their number. */
+static int list_stages(const march *m, wr_stage stages[4])
+{
+    int count = 0;
+    if (m->jobs[0].shape.inputs > 0)
+        stages[count++] = (wr_stage){WR_INVERSE, m->count, m->jobs, m->passes, NULL};
+    for (int n = 0; n < m->count; n++)
+        stages[count++] = (wr_stage){WR_POINTS, 1, &m->jobs[n], &m->passes[n], NULL};
+    if (m->count == 2)
+        stages[count++] = (wr_stage){WR_ADVANCE, 2, m->jobs, m->passes, NULL};
+    else if (m->jobs[0].shape.outputs > 0)
+        stages[count++] = (wr_stage){WR_FORWARD, 1, m->jobs, m->passes, NULL};
+    return count;
+}
+
+static wr_status prepare(const march *m, int ticks, size_t borrowed)
+{
+    const int depth = wr_min_int(ticks, m->spectral->slab_depth);
+    wr_scratch_reserve(m->spectral, borrowed + scratch_bytes(m, depth));
+    wr_stage stages[4];
+    for (int n = 0, count = list_stages(m, stages); n < count; n++)
+        WR_TRY(m->spectral->fused ? wr_fused_request(m->spectral, &stages[n])
+                                  : wr_library_request(m->spectral, &stages[n], depth));
+    return WR_OK;
+}
+
+wr_status wr_march_prepare(wr_spectral *spectral, wr_job job, int ticks, size_t borrowed)
+{
+    const march m = march_of(spectral, &job, 1);
+    return prepare(&m, ticks, borrowed);
+}
+
+wr_status wr_advance_prepare(wr_spectral *spectral, wr_job sources, wr_job fluxes)
+{
+    const march m = march_of(spectral, (wr_job[]){sources, fluxes}, 2);
+    return prepare(&m, wr_faces(spectral).count, 0);
+}
+
+static wr_status borrow_passes(march *m, int depth, bool one_slab)
+{
+    wr_spectral *spectral = m->spectral;
+    for (int n = 0; n < m->count; n++) {
+        const wr_job *job = &m->jobs[n];
+        const wr_scratch_needs needs = m->needs[n];
+        wr_pass *pass = &m->passes[n];
+        *pass = (wr_pass){.layout = spectral->layout,
+                          .na = wr_library_size(job, spectral->layout.na),
+                          .nb = wr_library_size(job, spectral->layout.nb),
+                          .band_in = job->band_in,
+                          .band_out = job->band_out,
+                          .cells = spectral->grid.nz,
+                          .slots = slots_for(m, depth),
+                          .outputs = job->shape.outputs};
+        pass->first_slot = pass->slots - depth;
+        pass->in = wr_borrow(spectral, depth * needs.in);
+        pass->out = wr_borrow(spectral, pass->slots * needs.out);
+        pass->peaks = wr_borrow(spectral, needs.peaks);
+        WR_TRY(wr_zero(spectral->device, pass->peaks, needs.peaks));
+        if (spectral->fused && one_slab)
+            continue; /* the carry never leaves the registers */
+        pass->carry = wr_borrow(spectral, needs.carry);
+        pass->carry_out = carry_copies(m) == 2 ? wr_borrow(spectral, needs.carry) : pass->carry;
+        WR_TRY(wr_zero(spectral->device, pass->carry, needs.carry));
+    }
+    return WR_OK;
+}
+
+/* The least that a fused stage moves: its scratch and stored planes, and the velocity or state. */
+static double fused_stage_bytes(const march *m, const wr_stage *stage)
+{
+    const double level = (double)wr_spectrum_bytes(m->spectral, 1);
+    const wr_layout layout = m->spectral->layout;
+    double in = 0, out = 0;
+    for (int n = 0; n < stage->job_count; n++) {
+        in += (double)m->needs[stage->jobs - m->jobs + n].in;
+        out += (double)m->needs[stage->jobs - m->jobs + n].out;
+    }
+    const wr_job *job = stage->jobs;
+    const wr_band band = stage->kind == WR_INVERSE ? job->band_in : job->band_out;
+    const double band_share = fmin(1, 4.0 * band.a * band.b / wr_point_count(layout));
+    const double bytes = stage->kind == WR_INVERSE   ? in + 3 * level * band_share
+                         : stage->kind == WR_POINTS  ? in + out
+                         : stage->kind == WR_FORWARD ? out + job->shape.outputs * level * band_share
+                                                     : out + 4 * m->advance->components * level;
+    return bytes * stage->passes->ticks;
+}
+
+static wr_status run_stage(const march *m, const wr_stage *stage)
+{
+    if (!m->spectral->fused)
+        return wr_library_run(m->spectral, stage);
+    static const char *const kinds[] = {"inverse", "points", "forward", "advance"};
+    char name[48] = "";
+    if (m->spectral->device->profile)
+        (void)snprintf(name, sizeof name, "%s %s",
+                       stage->job_count == 2 ? "flow" : stage->jobs->name, kinds[stage->kind]);
+    return wr_fused_run(m->spectral, stage, name, fused_stage_bytes(m, stage));
+}
+
+static wr_status run_slab(march *m, wr_levels ticks)
+{
+    for (int n = 0; n < m->count; n++) {
+        m->passes[n].first_tick = ticks.first;
+        m->passes[n].ticks = ticks.count;
+    }
+    wr_stage stages[4];
+    int count = list_stages(m, stages);
+    wr_advance_pass advance;
+    if (m->advance) { /* level k needs ticks k and k + 1 */
+        const int first = wr_max_int(ticks.first - 1, m->advanced.first);
+        advance = (wr_advance_pass){m->passes[0], m->passes[1], *m->advance, first,
+                                    ticks.first + ticks.count - 1 - first};
+        stages[count - 1].args = &advance;
+        count -= advance.levels <= 0;
+    }
+    for (int n = 0; n < count; n++)
+        WR_TRY(run_stage(m, &stages[n]));
+    return WR_OK;
+}
+
+/* Leaves the slab's last outputs and carry where the next slab looks for them. */
+static wr_status hand_over(march *m)
+{
+    for (int n = 0; n < m->count; n++) {
+        wr_pass *pass = &m->passes[n];
+        wr_real *carry = pass->carry;
+        pass->carry = pass->carry_out;
+        pass->carry_out = carry;
+        if (!m->advance)
+            continue;
+        /* A library transform needs a slab's slots in one run, so that ring may not wrap. */
+        if (m->spectral->fused || pass->ticks == 1) {
+            pass->first_slot = (pass->first_slot + pass->ticks) % pass->slots;
+            continue;
+        }
+        const char *last = (char *)pass->out + pass->ticks * m->needs[n].out;
+        WR_TRY(wr_copy_within(m->spectral->device, pass->out, last, m->needs[n].out));
+    }
+    return WR_OK;
+}
+
+static wr_status find_peak(const march *m)
+{
+    wr_device *device = m->spectral->device;
+    const int count = (int)(m->needs[0].peaks / device->real_bytes);
+    const int row = m->spectral->fused ? count : m->passes[0].na;
+    const wr_plane_maximum_args args = {{m->passes[0].peaks, count, 0}, row};
+    return wr_reduce(device, WR_REDUCTION_plane_maximum, (wr_box){row, count / row, 1, 0, 1}, &args,
+                     m->jobs[0].peak);
+}
+
+static wr_status run_slabs(march *m, wr_levels ticks)
+{
+    int depth = wr_min_int(ticks.count, m->spectral->slab_depth);
+    while (depth > 1 && scratch_bytes(m, depth) > wr_scratch_left(m->spectral))
+        depth--;
+    WR_TRY(borrow_passes(m, depth, depth == ticks.count));
+    const int end = ticks.first + ticks.count;
+    for (int first = ticks.first; first < end; first += depth) {
+        if (first > ticks.first)
+            WR_TRY(hand_over(m));
+        WR_TRY(run_slab(m, (wr_levels){first, wr_min_int(depth, end - first)}));
+    }
+    return m->jobs[0].shape.peaks ? find_peak(m) : WR_OK;
+}
+
+static wr_status run(march *m, wr_levels ticks)
+{
+    if (ticks.count <= 0 || m->spectral->device->rehearsal)
+        return WR_OK;
+    const size_t left = wr_scratch_left(m->spectral);
+    const wr_status status = run_slabs(m, ticks);
+    wr_scratch_restore(m->spectral, left);
+    return status;
+}
+
+wr_status wr_march(wr_spectral *spectral, wr_job job, wr_levels ticks)
+{
+    march m = march_of(spectral, &job, 1);
+    return run(&m, ticks);
+}
+
+wr_status wr_advance(wr_spectral *spectral, wr_job sources, wr_job fluxes,
+                     const wr_advance_args *args, wr_levels levels)
+{
+    march m = march_of(spectral, (wr_job[]){sources, fluxes}, 2);
+    m.advance = args;
+    m.advanced = levels;
+    /* Of the first level's own tick only the face is used, which reaches back one tick. */
+    const int first = wr_max_int(levels.first - 1, 0);
+    return run(&m, (wr_levels){first, levels.first + levels.count + 1 - first});
+}

@@ -1,0 +1,74 @@
+/* What the kernels of either route are told about one slab of a march. */
+#pragma once
+
+#include "spectral/term.h"
+
+/* The modes with a < band.a and |wave of b| < band.b. The Nyquist modes lie in the widest. */
+typedef struct wr_band {
+    int a, b;
+} wr_band;
+
+/* One term on one slab. Only the route knows the order of things in its scratch. */
+typedef struct wr_pass {
+    wr_layout layout;
+    int na, nb; /* the size of the term's grid on the library route */
+    wr_band band_in, band_out;
+    int cells;
+    int first_tick, ticks;
+    int first_slot, slots;      /* outputs lie in a ring of slots, one tick to each */
+    int outputs;                /* fields in a slot */
+    wr_complex *in, *out;       /* scratch */
+    wr_real *carry, *carry_out; /* from the slab below and for the next; null if there is none */
+    wr_real *peaks;             /* running maxima, in any order */
+} wr_pass;
+
+/* The time advance that ends a march of two terms: a padded one whose output c is a source for
+ * component c, and an unpadded one that gives fluxes. Tick k gives face k and centre k - 1.
+ *     tendency = source - d flux[x] / dx - d flux[y] / dy - d flux[z] / dz */
+typedef struct wr_advance_args {
+    int components;
+    wr_spectrum value[WR_MAX_COMPONENTS], tendency[WR_MAX_COMPONENTS];
+    bool on_faces[WR_MAX_COMPONENTS];
+    int flux[WR_MAX_COMPONENTS][3]; /* numbers of the flux term's outputs */
+    wr_column column;
+    double now, before;     /* the weights of this tendency and of the last, times dt */
+    double *mean_flux_rise; /* gets the plane mean of d flux[z] / dz, as [level][component] */
+} wr_advance_args;
+
+/* The same with its scratch, for `levels` levels from `first_level`. */
+typedef struct wr_advance_pass {
+    wr_pass sources, fluxes;
+    wr_advance_args args;
+    int first_level, levels;
+} wr_advance_pass;
+
+WR_CONSTEXPR bool wr_in_band(wr_band band, int a, int wave_b)
+{
+    return a < band.a && wave_b < band.b && -wave_b < band.b;
+}
+
+/* Also for the tick before the slab's first. */
+WR_INLINE int wr_slot(const wr_pass *pass, int tick)
+{
+    return (pass->first_slot + pass->slots + tick - pass->first_tick) % pass->slots;
+}
+
+/* The tick that gave a component's source and horizontal fluxes on `level`. */
+WR_INLINE int wr_tick_of(const wr_advance_args *a, int component, int level)
+{
+    return a->on_faces[component] ? level : level + 1;
+}
+
+/* Its vertical flux is differenced between ticks `level` and `level` + 1, over 1 / this. */
+WR_INLINE wr_real wr_flux_rdz(const wr_advance_args *a, int component, int level)
+{
+    return a->on_faces[component] ? wr_face_rdz(a->column, level) : wr_cell_rdz(a->column, level);
+}
+
+/* Adams-Bashforth. */
+WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, wr_complex value, wr_complex tendency,
+                                 wr_complex last_tendency)
+{
+    return wr_add(value, wr_add(wr_scale(WR_REAL(a->now), tendency),
+                                wr_scale(WR_REAL(a->before), last_tendency)));
+}

@@ -1,0 +1,180 @@
+#include "spectral/spectral.h"
+
+#include "spectral/route.h"
+#include "spectral/transform.h"
+
+#include <stdlib.h>
+
+/* The cells in a slab of the fused route: enough to fill a large GPU between two launches. */
+enum { FUSED_SLAB_CELLS = 1 << 25 };
+
+wr_grid wr_grid_make(int nx, int ny, int nz, double lx, double ly, double lz)
+{
+    return (wr_grid){nx, ny, nz, lx, ly, lz, lx / nx, ly / ny, lz / nz};
+}
+
+static wr_status try_fused_route(wr_spectral *spectral, wr_spectral_options options)
+{
+    wr_device *device = spectral->device;
+    if (!device->ops->fused)
+        return options.transforms == WR_TRANSFORMS_AUTO
+                   ? WR_OK
+                   : wr_fail(device->log, WR_BAD_INPUT,
+                             "the %s backend has no fused transforms; use --transforms library",
+                             device->backend_name);
+    const wr_status status =
+        device->ops->fused->create(device->backend, spectral->grid, options.fused_axis,
+                                   &spectral->route->fused, &spectral->layout);
+    spectral->fused = status == WR_OK;
+    if (status != WR_BAD_INPUT || options.transforms == WR_TRANSFORMS_FUSED)
+        return status;
+    wr_notice(device->log, "taking the slower library transforms: %s", device->log->error);
+    return WR_OK;
+}
+
+static wr_status choose_route(wr_spectral *spectral, wr_spectral_options options)
+{
+    const wr_grid grid = spectral->grid;
+    wr_layout *layout = &spectral->layout;
+    layout->swapped = options.fused_axis == WR_FUSE_Y;
+    layout->block_shift = WR_UNBLOCKED;
+    if (options.transforms != WR_TRANSFORMS_LIBRARY)
+        WR_TRY(try_fused_route(spectral, options));
+    layout->na = layout->swapped ? grid.ny : grid.nx;
+    layout->nb = layout->swapped ? grid.nx : grid.ny;
+    layout->dka = 2 * WR_PI / (layout->swapped ? grid.ly : grid.lx);
+    layout->dkb = 2 * WR_PI / (layout->swapped ? grid.lx : grid.ly);
+
+    const size_t slab_cells =
+        spectral->fused ? FUSED_SLAB_CELLS : spectral->device->info.cache_cells;
+    const int depth =
+        options.slab_depth ? options.slab_depth : (int)(slab_cells / wr_point_count(*layout));
+    spectral->slab_depth = wr_min_int(wr_max_int(depth, 1), wr_faces(spectral).count);
+    return WR_OK;
+}
+
+static wr_status make_column(wr_spectral *spectral)
+{
+    const int cells = spectral->grid.nz;
+    wr_spacing *spacing = calloc((size_t)cells + 1, sizeof *spacing);
+    if (!spacing)
+        return wr_out_of_memory(spectral->device->log);
+    const double rdz = 1 / spectral->grid.dz;
+    for (int k = 0; k <= cells; k++)
+        spacing[k] = (wr_spacing){rdz, k == 0 || k == cells ? 0 : rdz};
+    spectral->column.cells = cells;
+    const wr_status status = wr_alloc_table(
+        spectral->device, spacing, (cells + 1) * sizeof *spacing, &spectral->column.spacing);
+    free(spacing);
+    return status;
+}
+
+static wr_status set_up(wr_spectral *spectral, wr_spectral_options options)
+{
+    WR_TRY(choose_route(spectral, options));
+    WR_TRY(make_column(spectral));
+    WR_TRY(wr_planes_alloc(spectral, (wr_levels){0, 1}, &spectral->route->plane));
+    WR_TRY(wr_alloc(spectral->device,
+                    (size_t)(spectral->grid.nx + 2) * spectral->grid.ny * sizeof(double),
+                    &spectral->route->staging));
+    return wr_transforms_reserve(spectral, 0);
+}
+
+wr_status wr_spectral_create(wr_device *device, wr_grid grid, wr_spectral_options options,
+                             wr_spectral **out)
+{
+    wr_spectral *spectral = calloc(1, sizeof *spectral);
+    wr_route *route = calloc(1, sizeof *route);
+    if (!spectral || !route) {
+        free(spectral);
+        free(route);
+        return wr_out_of_memory(device->log);
+    }
+    *spectral = (wr_spectral){.device = device, .grid = grid, .route = route};
+    const wr_status status = set_up(spectral, options);
+    if (status == WR_OK)
+        *out = spectral;
+    else
+        wr_spectral_destroy(spectral);
+    return status;
+}
+
+wr_status wr_spectral_commit(wr_spectral *spectral)
+{
+    wr_device *device = spectral->device;
+    wr_route *route = spectral->route;
+    WR_TRY(wr_alloc(device, route->scratch_bytes, &route->scratch));
+    WR_TRY(wr_alloc(device, route->fft_work_bytes, &route->fft_work));
+    if (spectral->fused && !device->rehearsal)
+        WR_TRY(device->ops->fused->compile(route->fused));
+    return WR_OK;
+}
+
+void wr_spectral_destroy(wr_spectral *spectral)
+{
+    if (!spectral)
+        return;
+    if (spectral->fused)
+        spectral->device->ops->fused->destroy(spectral->route->fused);
+    wr_library_destroy(spectral);
+    free(spectral->route);
+    free(spectral);
+}
+
+wr_levels wr_centres(const wr_spectral *spectral)
+{
+    return (wr_levels){0, spectral->grid.nz};
+}
+
+wr_levels wr_faces(const wr_spectral *spectral)
+{
+    return (wr_levels){0, spectral->grid.nz + 1};
+}
+
+size_t wr_spectrum_bytes(const wr_spectral *spectral, int levels)
+{
+    return (size_t)levels * wr_mode_count(spectral->layout) * 2 * spectral->device->real_bytes;
+}
+
+size_t wr_planes_bytes(const wr_spectral *spectral, int levels)
+{
+    return (size_t)levels * wr_point_count(spectral->layout) * spectral->device->real_bytes;
+}
+
+wr_status wr_spectrum_alloc(wr_spectral *spectral, wr_levels levels, wr_spectrum *out)
+{
+    *out = (wr_spectrum){NULL, wr_mode_count(spectral->layout), levels.first};
+    return wr_alloc(spectral->device, wr_spectrum_bytes(spectral, levels.count), &out->data);
+}
+
+wr_status wr_planes_alloc(wr_spectral *spectral, wr_levels levels, wr_planes *out)
+{
+    *out = (wr_planes){NULL, wr_point_count(spectral->layout), levels.first};
+    return wr_alloc(spectral->device, wr_planes_bytes(spectral, levels.count), &out->data);
+}
+
+wr_spectrum wr_spectrum_view(const wr_spectral *spectral, wr_spectrum field, int level,
+                             int as_level)
+{
+    const size_t before = (size_t)(level - field.first_level) * field.modes * 2;
+    return (wr_spectrum){wr_skip_reals(spectral->device, field.data, before), field.modes,
+                         as_level};
+}
+
+wr_planes wr_plane_view(const wr_spectral *spectral, wr_planes field, int level, int as_level)
+{
+    const size_t before = (size_t)(level - field.first_level) * field.points;
+    return (wr_planes){wr_skip_reals(spectral->device, field.data, before), field.points, as_level};
+}
+
+wr_box wr_mode_box(const wr_spectral *spectral, wr_levels levels, int reals_moved)
+{
+    return (wr_box){spectral->layout.na / 2 + 1, spectral->layout.nb, levels.count, levels.first,
+                    reals_moved};
+}
+
+wr_box wr_point_box(const wr_spectral *spectral, wr_levels levels, int reals_moved)
+{
+    return (wr_box){spectral->layout.na, spectral->layout.nb, levels.count, levels.first,
+                    reals_moved};
+}

@@ -1,0 +1,102 @@
+#include "spectral/transform.h"
+
+#include "spectral/march.h"
+#include "spectral/plane_kernels.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(wr_synthesis_args) <= WR_MAX_ARGS_BYTES, "the largest arguments must fit");
+
+static wr_batch batch_of(int fields, wr_levels levels)
+{
+    return (wr_batch){fields, levels.first, fields * levels.count};
+}
+
+static wr_levels ticks_of(wr_batch batch)
+{
+    return (wr_levels){0, wr_ceil_div(batch.planes, WR_PLANES_A_TICK)};
+}
+
+wr_status wr_transforms_reserve(wr_spectral *spectral, size_t borrowed)
+{
+    const int ticks = spectral->slab_depth;
+    WR_TRY(wr_march_prepare(spectral, WR_JOB(synthesis, NULL), ticks, borrowed));
+    WR_TRY(wr_march_prepare(spectral, WR_JOB(peak, NULL), ticks, borrowed));
+    return wr_march_prepare(spectral, WR_JOB(analysis, NULL), ticks, borrowed);
+}
+
+wr_status wr_synthesize(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
+                        int count, wr_levels levels)
+{
+    wr_synthesis_args args = {.batch = batch_of(count, levels), .column = spectral->column};
+    memcpy(args.source, sources, count * sizeof *sources);
+    memcpy(args.to, to, count * sizeof *to);
+    return wr_march(spectral, WR_JOB(synthesis, &args), ticks_of(args.batch));
+}
+
+wr_status wr_find_peak(wr_spectral *spectral, const wr_source *sources, int count, wr_levels levels,
+                       double *out)
+{
+    wr_peak_args args = {.batch = batch_of(count, levels)};
+    memcpy(args.source, sources, count * sizeof *sources);
+    wr_job job = WR_JOB(peak, &args);
+    job.peak = out;
+    return wr_march(spectral, job, ticks_of(args.batch));
+}
+
+wr_status wr_analyze(wr_spectral *spectral, const wr_planes *from, const wr_sink *sinks, int count,
+                     wr_levels levels)
+{
+    wr_analysis_args args = {.batch = batch_of(count, levels)};
+    memcpy(args.from, from, count * sizeof *from);
+    memcpy(args.sink, sinks, count * sizeof *sinks);
+    return wr_march(spectral, WR_JOB(analysis, &args), ticks_of(args.batch));
+}
+
+static wr_status reduce_planes(wr_spectral *spectral, wr_reduction_id id, wr_planes field,
+                               wr_levels levels, double *out)
+{
+    const wr_plane_sum_args args = {field, spectral->layout.na};
+    return wr_reduce(spectral->device, id, wr_point_box(spectral, levels, 1), &args, out);
+}
+
+wr_status wr_sum_planes(wr_spectral *spectral, wr_planes field, wr_levels levels, double *out)
+{
+    return reduce_planes(spectral, WR_REDUCTION_plane_sum, field, levels, out);
+}
+
+wr_status wr_sum_plane_sizes(wr_spectral *spectral, wr_planes field, wr_levels levels, double *out)
+{
+    return reduce_planes(spectral, WR_REDUCTION_plane_size, field, levels, out);
+}
+
+wr_status wr_fill_planes(wr_spectral *spectral, wr_planes field, wr_levels levels, double value)
+{
+    const wr_fill_planes_args args = {spectral->layout, field, value};
+    return wr_launch(spectral->device, WR_KERNEL_fill_planes, wr_point_box(spectral, levels, 1),
+                     &args);
+}
+
+wr_status wr_mirror_modes(wr_spectral *spectral, const wr_spectrum *fields, int count,
+                          wr_levels levels)
+{
+    wr_mirror_modes_args args = {.layout = spectral->layout};
+    memcpy(args.field, fields, count * sizeof *fields);
+    const wr_box box = {spectral->layout.nb / 2 + 1, 2 * count, levels.count, levels.first, 4};
+    return wr_launch(spectral->device, WR_KERNEL_mirror_modes, box, &args);
+}
+
+wr_source wr_source_whole(wr_spectrum field)
+{
+    return (wr_source){.field = field, .scale = 1, .nyquist = true};
+}
+
+wr_source wr_source_resolved(wr_spectrum field)
+{
+    return (wr_source){.field = field, .scale = 1};
+}
+
+wr_sink wr_sink_into(wr_spectrum field)
+{
+    return (wr_sink){.field = field};
+}

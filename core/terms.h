@@ -1,0 +1,7 @@
+/* The headers of everything in WR_TERMS. Only backends include this. */
+#pragma once
+
+#include "flow/convection_terms.h"
+#include "flow/stress_terms.h"
+#include "sgs/dynamic_terms.h"
+#include "spectral/transform_terms.h"
