@@ -81,7 +81,7 @@ wr_status wr_make_mode_table(wr_spectral *spectral,
     wr_device *device = spectral->device;
     const wr_layout layout = spectral->layout;
     const size_t bytes = wr_mode_count(layout) * device->real_bytes;
-    void *host = malloc(bytes);
+    void *host = calloc(1, bytes);
     if (!host)
         return wr_out_of_memory(device->log);
     *band = (wr_band){1, 1};

@@ -9,7 +9,7 @@
 typedef struct wr_layout {
     int na, nb;
     int swapped;     /* a is y */
-    int block_shift; /* spectral planes are [a >> shift][b][a & mask], then the column a = na / 2 */
+    int block_shift; /* spectral planes are [a >> shift][b][a & mask], for a <= na / 2 */
     double dka, dkb; /* wavenumber steps */
 } wr_layout;
 
@@ -60,9 +60,16 @@ WR_CONSTEXPR int wr_layout_ny(wr_layout layout)
     return layout.swapped ? layout.na : layout.nb;
 }
 
+WR_CONSTEXPR int wr_block_width(wr_layout layout)
+{
+    return wr_min_int(1 << layout.block_shift, layout.na / 2 + 1);
+}
+
+/* The length of a spectral plane. Its last block may have columns to spare. */
 WR_CONSTEXPR int wr_mode_count(wr_layout layout)
 {
-    return (layout.na / 2 + 1) * layout.nb;
+    return wr_ceil_div(layout.na / 2 + 1, wr_block_width(layout)) * wr_block_width(layout) *
+           layout.nb;
 }
 
 WR_CONSTEXPR int wr_point_count(wr_layout layout)
@@ -78,9 +85,8 @@ WR_CONSTEXPR int wr_signed_wave(int b, int n)
 
 WR_CONSTEXPR int wr_mode_index(wr_layout layout, int a, int b)
 {
-    const int width = wr_min_int(1 << layout.block_shift, layout.na / 2);
     const int first = a >> layout.block_shift << layout.block_shift;
-    return a == layout.na / 2 ? a * layout.nb + b : first * layout.nb + b * width + (a - first);
+    return first * layout.nb + b * wr_block_width(layout) + (a - first);
 }
 
 /* Mode (a, b) when its place in the plane is already known. */
