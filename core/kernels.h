@@ -12,5 +12,7 @@
 #include "spectral/library_kernels.h"
 #include "spectral/plane_kernels.h"
 #include "terms.h"
+#include "turbines/disks/disk_kernels.h"
+#include "turbines/rotor_kernels.h"
 
 WR_TERMS(WR_DEFINE_LIBRARY_KERNELS, unused)

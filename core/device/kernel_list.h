@@ -20,7 +20,12 @@
     X(divergence, WR_ANY_ORDER)                                                                    \
     X(fill_planes, WR_ANY_ORDER)                                                                   \
     X(plane_coefficient, WR_ANY_ORDER)                                                             \
-    X(lagrangian_relax, WR_ANY_ORDER)
+    X(lagrangian_relax, WR_ANY_ORDER)                                                              \
+    X(clear_rotor_force, WR_ANY_ORDER)                                                             \
+    X(disk_weigh, WR_ANY_ORDER)                                                                    \
+    X(disk_respond, WR_ANY_ORDER)                                                                  \
+    X(disk_spread, WR_ANY_ORDER)                                                                   \
+    X(level_mean, WR_ANY_ORDER)
 
 /* X(name, values, combine): void wr_<name>_at(const wr_<name>_args *, int i, int j, int k,
  * double *out) gives `values` numbers an item. For each k they are combined over all (i, j), by
@@ -29,7 +34,8 @@
     X(plane_sum, 1, WR_SUM)                                                                        \
     X(plane_size, 1, WR_SUM)                                                                       \
     X(plane_maximum, 1, WR_MAXIMUM)                                                                \
-    X(kinetic_energy, 1, WR_SUM)
+    X(kinetic_energy, 1, WR_SUM)                                                                   \
+    X(disk_measure, 2, WR_SUM)
 
 /* T(X, name): work that passes through physical space, described as in spectral/term.h. Its header
  * goes into terms.h. X is only handed on. */

@@ -1,0 +1,208 @@
+#include "turbines/disks/disks.h"
+
+#include "turbines/disks/files.h"
+#include "turbines/disks/placement.h"
+#include "turbines/disks/roughness.h"
+
+#include <stdlib.h>
+
+static bool wanted(const wr_config *config)
+{
+    return config->windrow.disks;
+}
+
+static wr_status send_settings(wr_disks *disks)
+{
+    WR_TRY(wr_mailbox_wait(disks->device, &disks->settings));
+    wr_disk_setting *settings = disks->settings.host;
+    for (int n = 0; n < disks->farm.count; n++)
+        settings[n] = wr_disk_setting_of(&disks->farm.sites[n]);
+    return wr_mailbox_post(disks->device, &disks->settings, WR_TO_DEVICE);
+}
+
+static wr_status create_mailboxes(wr_disks *disks)
+{
+    wr_device *device = disks->device;
+    const size_t count = disks->farm.count;
+    WR_TRY(wr_mailbox_create(device, WR_AT_disk_settings, count * sizeof(wr_disk_setting),
+                             &disks->settings));
+    WR_TRY(wr_mailbox_create(device, WR_AT_disk_readings, count * sizeof(wr_disk_state),
+                             &disks->states));
+    WR_TRY(wr_mailbox_create(device, WR_AT_mean_mode, sizeof(double), &disks->top_wind));
+    disks->array.settings = disks->settings.device;
+    disks->array.states = disks->states.device;
+    wr_disk_state *states = disks->states.host;
+    for (size_t n = 0; n < count; n++)
+        states[n].filtered_velocity = -1; /* a head wind of one u_star, as in LESGO */
+    WR_TRY(wr_disks_send_states(disks));
+    return send_settings(disks);
+}
+
+static wr_status move_to_device(wr_disks *disks, wr_flow *flow, const wr_disk_placement *placement)
+{
+    wr_device *device = disks->device;
+    const wr_grid *grid = &flow->spectral->grid;
+    const size_t count = disks->farm.count;
+    wr_disk_array *array = &disks->array;
+    *array = (wr_disk_array){.spacing = {grid->dx, grid->dy, grid->dz}};
+    WR_TRY(wr_rotor_layer_create(flow, placement->boxes, disks->farm.count, &disks->layer));
+    WR_TRY(wr_alloc_table(device, placement->disks, count * sizeof(wr_disk), &array->disks));
+    WR_TRY(wr_alloc_table(device, placement->profiles,
+                          placement->profile_count * sizeof(wr_disk_profile), &array->profiles));
+    WR_TRY(wr_alloc_reals(device, disks->layer.nodes, &array->axial_weights));
+    if (flow->config->turbines.use_rotation)
+        WR_TRY(wr_alloc_reals(device, disks->layer.nodes, &array->swirl_weights));
+    WR_TRY(wr_alloc(device, count * WR_DISK_SUMS * sizeof(double), &disks->sums));
+    return create_mailboxes(disks);
+}
+
+static wr_status create(wr_flow *flow, void **self)
+{
+    wr_device *device = flow->spectral->device;
+    wr_disks *disks = calloc(1, sizeof *disks);
+    if (!disks)
+        return wr_out_of_memory(device->log);
+    *self = disks;
+    disks->device = device;
+    WR_TRY(wr_disk_farm_read(flow->config, device->log, &disks->farm));
+    wr_disk_placement placement;
+    wr_status status = wr_disk_place(&disks->farm, flow->spectral, &placement);
+    if (status == WR_OK)
+        status = move_to_device(disks, flow, &placement);
+    wr_disk_placement_free(&placement);
+    return status;
+}
+
+static void destroy(void *self)
+{
+    wr_disks *disks = self;
+    wr_rotor_layer_destroy(&disks->layer);
+    wr_disk_farm_free(&disks->farm);
+    free(disks);
+}
+
+static double start_roughness(const void *self)
+{
+    return wr_disk_farm_roughness(&((const wr_disks *)self)->farm);
+}
+
+static wr_status request_wind(void *self, long long step)
+{
+    (void)step;
+    return wr_rotor_layer_request_wind(&((wr_disks *)self)->layer);
+}
+
+static wr_status follow_schedules(wr_disks *disks, const wr_clock *clock)
+{
+    const wr_disk_changes changes = wr_disk_farm_follow_schedules(&disks->farm, clock->seconds);
+    if (changes.any)
+        WR_TRY(send_settings(disks));
+    if (disks->weighed && !changes.turned)
+        return WR_OK;
+    disks->weighed = true;
+    const wr_disk_weigh_args args = {disks->layer.all.batch, disks->array};
+    return wr_launch(disks->device, WR_KERNEL_disk_weigh, disks->layer.all.items, &args);
+}
+
+/* The share that a step of `dt` renews in the filtered wind. */
+static double filter_renewal(const wr_config *config, double dt)
+{
+    const double seconds = dt * config->domain.z_i / config->model.u_star;
+    const double time_constant = config->turbines.t_avg_dim;
+    return time_constant > 0 ? seconds / (time_constant + seconds) : 1;
+}
+
+static wr_status sample(void *self, const wr_clock *clock)
+{
+    wr_disks *disks = self;
+    const wr_rotor_launch *all = &disks->layer.all;
+    const wr_planes *wind = disks->layer.wind;
+    WR_TRY(follow_schedules(disks, clock));
+
+    const wr_disk_measure_args measure = {all->batch, disks->array, {wind[0], wind[1], wind[2]}};
+    WR_TRY(wr_reduce(disks->device, WR_REDUCTION_disk_measure, all->items, &measure, disks->sums));
+
+    const wr_disk_respond_args respond = {.array = disks->array,
+                                          .wind = {wind[0], wind[1], wind[2]},
+                                          .sums = disks->sums,
+                                          .dt = clock->dt,
+                                          .renewal = filter_renewal(disks->farm.config, clock->dt)};
+    const wr_box each_disk = {.ni = disks->farm.count, .nj = 1, .nk = 1};
+    WR_TRY(wr_launch(disks->device, WR_KERNEL_disk_respond, each_disk, &respond));
+    disks->duration += clock->dt;
+    disks->states_posted = false;
+    return wr_disks_request_lesgo_rows(disks, clock);
+}
+
+static wr_status add_force(void *self, const wr_clock *clock, wr_weights weights)
+{
+    (void)clock;
+    wr_disks *disks = self;
+    const wr_turbines_config *keys = &disks->farm.config->turbines;
+    const wr_planes *force = disks->layer.force;
+    wr_disk_spread_args args = {.array = disks->array,
+                                .force = {force[0], force[1], force[2]},
+                                .swirl_ratio = keys->use_rotation ? 1 / keys->tip_speed_ratio : 0};
+    WR_TRY(wr_rotor_layer_clear(&disks->layer));
+    WR_TRY(wr_rotor_layer_spread(&disks->layer, WR_KERNEL_disk_spread, &args, &args.batch));
+    return wr_rotor_layer_apply(&disks->layer, weights);
+}
+
+static int count(const void *self)
+{
+    return ((const wr_disks *)self)->farm.count;
+}
+
+static double within_period(double position, double period)
+{
+    return position - period * floor(position / period);
+}
+
+static wr_turbine_info describe(const void *self, int index)
+{
+    const wr_disk_farm *farm = &((const wr_disks *)self)->farm;
+    const wr_domain_config *domain = &farm->config->domain;
+    const wr_disk_site *site = &farm->sites[index];
+    return (wr_turbine_info){.name = site->name,
+                             .kind = "disk",
+                             .position = {domain->z_i * within_period(site->centre[0], domain->lx),
+                                          domain->z_i * within_period(site->centre[1], domain->ly),
+                                          domain->z_i * site->centre[2]},
+                             .diameter = domain->z_i * site->diameter};
+}
+
+static wr_status take_readings(void *self, wr_turbine_reading *readings)
+{
+    wr_disks *disks = self;
+    const wr_config *config = disks->farm.config;
+    const double speed = config->model.u_star, length = config->domain.z_i;
+    const double newtons = config->windrow.air_density * speed * speed * length * length;
+    const double watts = newtons * speed;
+    wr_disk_state *states;
+    WR_TRY(wr_disks_fetch_states(disks, &states));
+    for (int n = 0; n < disks->farm.count; n++)
+        readings[n] = (wr_turbine_reading){
+            .power = watts * states[n].power,
+            .thrust = newtons * states[n].thrust,
+            .wind = -speed * states[n].filtered_velocity,
+            .yaw = disks->farm.sites[n].control[WR_DISK_YAW],
+            .mean_power = disks->duration > 0 ? watts * states[n].energy / disks->duration : 0};
+    return WR_OK;
+}
+
+const wr_rotor_kind wr_disk_kind = {.wanted = wanted,
+                                    .create = create,
+                                    .destroy = destroy,
+                                    .start_roughness = start_roughness,
+                                    .request_wind = request_wind,
+                                    .sample = sample,
+                                    .add_force = add_force,
+                                    .count = count,
+                                    .describe = describe,
+                                    .read = take_readings,
+                                    .read_lesgo_restart = wr_disks_read_lesgo_restart,
+                                    .write_lesgo_restart = wr_disks_write_lesgo_restart,
+                                    .open_lesgo_series = wr_disks_open_lesgo_series,
+                                    .write_lesgo_series = wr_disks_write_lesgo_series,
+                                    .save = wr_disks_save,
+                                    .load = wr_disks_load};

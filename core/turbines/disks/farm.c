@@ -1,0 +1,237 @@
+#include "turbines/disks/farm.h"
+
+#include "turbines/disks/keys.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { PARAM_X, PARAM_Y, PARAM_Z, PARAM_DIAMETER, PARAM_THICKNESS, PARAM_CONTROLS };
+enum { PARAM_COLUMNS = PARAM_CONTROLS + WR_DISK_CONTROLS };
+
+void wr_disk_site_record_error(const wr_disk_farm *farm, int index, const char *key,
+                               const char *format, ...)
+{
+    char fault[WR_MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(fault, sizeof fault, format, values);
+    va_end(values);
+    const int line = farm->sites[index].line;
+    if (line > 0)
+        wr_record_error(farm->log, "%s:%d: disk %d %s", farm->param_path, line, index + 1, fault);
+    else
+        wr_config_record_error(farm->config, farm->log, "TURBINES", key,
+                               "does not suit disk %d, which %s", index + 1, fault);
+}
+
+/* `row` is as in param.dat, in metres and degrees. */
+static wr_disk_site site_from(const wr_config *config, const double row[PARAM_COLUMNS])
+{
+    const double z_i = config->domain.z_i;
+    wr_disk_site site = {.centre = {row[PARAM_X] / z_i, row[PARAM_Y] / z_i, row[PARAM_Z] / z_i},
+                         .diameter = row[PARAM_DIAMETER] / z_i,
+                         .thickness = row[PARAM_THICKNESS] / z_i};
+    for (int control = 0; control < WR_DISK_CONTROLS; control++)
+        site.control[control] = row[PARAM_CONTROLS + control];
+    return site;
+}
+
+/* Disk `column` of `row`; rows follow one another along x. */
+static wr_disk_site site_in_array(const wr_config *config, int row, int column)
+{
+    const wr_turbines_config *keys = &config->turbines;
+    const double common[PARAM_COLUMNS] = {[PARAM_Z] = keys->height_all,
+                                          keys->dia_all,
+                                          keys->thk_all,
+                                          keys->theta1_all,
+                                          keys->theta2_all,
+                                          keys->ct_prime};
+    wr_disk_site site = site_from(config, common);
+    const double ly = config->domain.ly, gap = ly / keys->num_y, share = keys->stag_perc / 100;
+    site.centre[0] = (row + 0.5) * (config->domain.lx / keys->num_x);
+    site.centre[1] = (column + 0.5) * gap;
+    switch (keys->orientation) {
+    case WR_ROWS_STAGGERED:
+        site.centre[1] = fmod(site.centre[1] + row * share * gap, ly);
+        break;
+    case WR_ROWS_HIGH_AND_LOW:
+        site.centre[2] *= row % 2 ? 1 + share : 1 - share;
+        break;
+    case WR_CHEQUERED_HIGH_AND_LOW:
+        site.centre[2] *= (row + column) % 2 ? 1 + share : 1 - share;
+        break;
+    case WR_ROWS_SHIFTED_BY_FRACTION:
+        if (keys->num_y > 1)
+            site.centre[1] = fmod(site.centre[1] + row * keys->stag_perc * gap, ly);
+        break;
+    default:
+        break;
+    }
+    return site;
+}
+
+/* The path of the file that the switch `key` asks for. */
+static wr_status find_input(const wr_disk_farm *farm, const char *key, const char *name,
+                            char path[WR_PATH_SIZE])
+{
+    WR_TRY(wr_path_join(path, farm->log, farm->config->folder, "input_turbines/%s", name));
+    if (!wr_path_exists(path))
+        return wr_config_fail(farm->config, farm->log, "TURBINES", key,
+                              "is true, but there is no %s; supply it, or make the key false",
+                              path);
+    return WR_OK;
+}
+
+static wr_status read_sites(wr_disk_farm *farm)
+{
+    WR_TRY(find_input(farm, "read_param", "param.dat", farm->param_path));
+    wr_table table;
+    WR_TRY(wr_table_read(farm->param_path, PARAM_COLUMNS, farm->log, &table));
+    const int rows = table.rows;
+    for (int n = 0; n < rows && n < farm->count; n++) {
+        farm->sites[n] = site_from(farm->config, wr_table_row(&table, n));
+        farm->sites[n].line = table.line[n];
+    }
+    wr_table_free(&table);
+    if (rows != farm->count)
+        return wr_config_fail(farm->config, farm->log, "TURBINES", "num_x",
+                              "times num_y is %d, but %s has %d rows; it needs one for each disk",
+                              farm->count, farm->param_path, rows);
+    return WR_OK;
+}
+
+static wr_status check_position(const wr_disk_farm *farm, int n)
+{
+    const wr_domain_config *domain = &farm->config->domain;
+    const wr_disk_site *site = &farm->sites[n];
+    const double size[2] = {domain->lx, domain->ly}, z_i = domain->z_i;
+    for (int axis = 0; axis < 2; axis++) {
+        const double at = site->centre[axis];
+        if (!(at >= -size[axis] && at <= 2 * size[axis]))
+            return wr_disk_site_fail(farm, n, "stag_perc",
+                                     "has %c = %g m, far outside the domain; put it between 0 and "
+                                     "%g m",
+                                     "xy"[axis], at * z_i, size[axis] * z_i);
+        if (site->line > 0 && (at < 0 || at > size[axis]))
+            wr_notice(farm->log,
+                      "%s:%d: disk %d has %c = %g m, outside 0 to %g m, and wraps round the domain",
+                      farm->param_path, site->line, n + 1, "xy"[axis], at * z_i, size[axis] * z_i);
+    }
+    if (site->centre[2] > 0 && site->centre[2] < domain->lz)
+        return WR_OK;
+    const double common = farm->config->turbines.height_all / z_i;
+    return wr_disk_site_fail(farm, n,
+                             common > 0 && common < domain->lz ? "stag_perc" : "height_all",
+                             "has its hub at a height of %g m; put it between 0 and %g m",
+                             site->centre[2] * z_i, domain->lz * z_i);
+}
+
+static wr_status check_site(const wr_disk_farm *farm, int n)
+{
+    const wr_domain_config *domain = &farm->config->domain;
+    const wr_disk_site *site = &farm->sites[n];
+    const double z_i = domain->z_i, longest = fmax(fmax(domain->lx, domain->ly), domain->lz);
+    WR_TRY(check_position(farm, n));
+    if (!(site->diameter > 0 && site->diameter <= longest))
+        return wr_disk_site_fail(farm, n, "dia_all",
+                                 "has a diameter of %g m; make it positive and at most %g m",
+                                 site->diameter * z_i, longest * z_i);
+    if (!(site->thickness >= 0 && site->thickness <= longest))
+        return wr_disk_site_fail(farm, n, "thk_all",
+                                 "has a thickness of %g m; make it from 0 to %g m",
+                                 site->thickness * z_i, longest * z_i);
+    if (site->control[WR_DISK_CT_PRIME] < 0)
+        return wr_disk_site_fail(farm, n, "Ct_prime",
+                                 "has a thrust coefficient of %g; make it 0 or more",
+                                 site->control[WR_DISK_CT_PRIME]);
+    return WR_OK;
+}
+
+static wr_status check_thrust_schedule(const wr_disk_farm *farm, const char *path)
+{
+    const wr_table *table = &farm->schedule[WR_DISK_CT_PRIME];
+    for (int row = 0; row < table->rows; row++)
+        for (int disk = 1; disk <= farm->count; disk++)
+            if (wr_table_row(table, row)[disk] < 0)
+                return wr_fail(farm->log, WR_BAD_INPUT,
+                               "%s:%d: disk %d has a thrust coefficient of %g; make it 0 or more",
+                               path, table->line[row], disk, wr_table_row(table, row)[disk]);
+    return WR_OK;
+}
+
+static wr_status read_schedule(wr_disk_farm *farm, wr_disk_control control, const char *key,
+                               const char *name)
+{
+    char path[WR_PATH_SIZE];
+    WR_TRY(find_input(farm, key, name, path));
+    wr_table table;
+    WR_TRY(wr_table_read_times(path, 0, farm->log, &table));
+    farm->schedule[control] = table;
+    if (table.columns != 1 + farm->count)
+        return wr_fail(farm->log, WR_BAD_INPUT,
+                       "%s:%d: a row has %d numbers; it needs %d: the time in seconds, and a value "
+                       "for each of the num_x times num_y disks",
+                       path, table.line[0], table.columns, 1 + farm->count);
+    return control == WR_DISK_CT_PRIME ? check_thrust_schedule(farm, path) : WR_OK;
+}
+
+static wr_status read_schedules(wr_disk_farm *farm)
+{
+    const wr_turbines_config *keys = &farm->config->turbines;
+    if (keys->dyn_theta1)
+        WR_TRY(read_schedule(farm, WR_DISK_YAW, "dyn_theta1", "theta1.dat"));
+    if (keys->dyn_theta2)
+        WR_TRY(read_schedule(farm, WR_DISK_TILT, "dyn_theta2", "theta2.dat"));
+    if (keys->dyn_ct_prime)
+        WR_TRY(read_schedule(farm, WR_DISK_CT_PRIME, "dyn_Ct_prime", "Ct_prime.dat"));
+    wr_disk_farm_follow_schedules(farm, 0);
+    return WR_OK;
+}
+
+wr_status wr_disk_farm_read(const wr_config *config, wr_log *log, wr_disk_farm *farm)
+{
+    const wr_turbines_config *keys = &config->turbines;
+    *farm = (wr_disk_farm){.config = config, .log = log};
+    WR_TRY(wr_disk_check_keys(config, log));
+    farm->count = keys->num_x * keys->num_y;
+    farm->sites = calloc(farm->count, sizeof *farm->sites);
+    if (!farm->sites)
+        return wr_out_of_memory(log);
+    if (keys->read_param)
+        WR_TRY(read_sites(farm));
+    else
+        for (int n = 0; n < farm->count; n++)
+            farm->sites[n] = site_in_array(config, n / keys->num_y, n % keys->num_y);
+    WR_TRY(read_schedules(farm));
+    for (int n = 0; n < farm->count; n++) {
+        WR_TRY(check_site(farm, n));
+        (void)snprintf(farm->sites[n].name, sizeof farm->sites[n].name, "disk_%d", n + 1);
+    }
+    return WR_OK;
+}
+
+void wr_disk_farm_free(wr_disk_farm *farm)
+{
+    free(farm->sites);
+    for (int control = 0; control < WR_DISK_CONTROLS; control++)
+        wr_table_free(&farm->schedule[control]);
+}
+
+wr_disk_changes wr_disk_farm_follow_schedules(wr_disk_farm *farm, double seconds)
+{
+    wr_disk_changes changes = {false, false};
+    for (int control = 0; control < WR_DISK_CONTROLS; control++) {
+        const wr_table *table = &farm->schedule[control];
+        for (int n = 0; n < farm->count && table->rows > 0; n++) {
+            const double value = wr_table_lookup(table, 1 + n, seconds);
+            if (value == farm->sites[n].control[control])
+                continue;
+            farm->sites[n].control[control] = value;
+            changes.any = true;
+            changes.turned |= control != WR_DISK_CT_PRIME;
+        }
+    }
+    return changes;
+}

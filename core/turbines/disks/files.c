@@ -1,0 +1,219 @@
+#include "turbines/disks/files.h"
+
+#include "io/archive.h"
+#include "io/text_series.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The members of wr_disk_state that a checkpoint holds; the next step makes the others anew. */
+static const struct {
+    const char *name;
+    size_t offset;
+} saved[] = {{"disks/filtered_velocity", offsetof(wr_disk_state, filtered_velocity)},
+             {"disks/energy", offsetof(wr_disk_state, energy)}};
+enum { SAVED_COUNT = sizeof saved / sizeof saved[0] };
+static const char duration_name[] = "disks/duration";
+
+/* Runs `work` on the disks' states, with scratch for one number a disk and one more. */
+static wr_status with_states(wr_disks *disks, wr_archive *archive,
+                             wr_status (*work)(wr_disks *, wr_archive *, wr_disk_state *, double *))
+{
+    wr_disk_state *states;
+    WR_TRY(wr_disks_fetch_states(disks, &states));
+    double *column = calloc((size_t)disks->farm.count + 1, sizeof *column);
+    if (!column)
+        return wr_out_of_memory(disks->farm.log);
+    const wr_status status = work(disks, archive, states, column);
+    free(column);
+    return status;
+}
+
+static wr_status put_states(wr_disks *disks, wr_archive *archive, wr_disk_state *states,
+                            double *column)
+{
+    for (int member = 0; member < SAVED_COUNT; member++) {
+        for (int n = 0; n < disks->farm.count; n++)
+            memcpy(&column[n], (char *)&states[n] + saved[member].offset, sizeof *column);
+        WR_TRY(wr_archive_put_array(archive, saved[member].name, column, disks->farm.count));
+    }
+    return wr_archive_put_number(archive, duration_name, disks->duration);
+}
+
+static wr_status get_states(wr_disks *disks, wr_archive *archive, wr_disk_state *states,
+                            double *column)
+{
+    for (int member = 0; member < SAVED_COUNT; member++) {
+        WR_TRY(wr_archive_get_array(archive, saved[member].name, column, disks->farm.count));
+        for (int n = 0; n < disks->farm.count; n++)
+            memcpy((char *)&states[n] + saved[member].offset, &column[n], sizeof *column);
+    }
+    WR_TRY(wr_archive_get_number(archive, duration_name, &disks->duration));
+    return wr_disks_send_states(disks);
+}
+
+wr_status wr_disks_save(void *self, wr_archive *archive)
+{
+    return with_states(self, archive, put_states);
+}
+
+wr_status wr_disks_load(void *self, wr_archive *archive)
+{
+    const wr_disk_farm *farm = &((wr_disks *)self)->farm;
+    const size_t count = wr_archive_count(archive, saved[0].name);
+    if (count == 0) {
+        wr_notice(farm->log, "%s has no disks, so they start afresh", wr_archive_path(archive));
+        return WR_OK;
+    }
+    if (count != (size_t)farm->count)
+        return wr_config_fail(farm->config, farm->log, "TURBINES", "num_x",
+                              "times num_y is %d, but %s has %zu disks; restore their number, or "
+                              "run the new farm in a folder without that file",
+                              farm->count, wr_archive_path(archive), count);
+    return with_states(self, archive, get_states);
+}
+
+static wr_status lesgo_path(const wr_disks *disks, const char *name, char path[WR_PATH_SIZE])
+{
+    return wr_path_join(path, disks->farm.log, disks->farm.config->folder, "turbine/%s", name);
+}
+
+static wr_status series_path(const wr_disks *disks, int n, char path[WR_PATH_SIZE])
+{
+    return wr_path_join(path, disks->farm.log, disks->farm.config->folder, "turbine/turbine_%d.dat",
+                        n + 1);
+}
+
+static wr_status make_lesgo_folder(const wr_disks *disks)
+{
+    char path[WR_PATH_SIZE];
+    WR_TRY(wr_path_join(path, disks->farm.log, disks->farm.config->folder, "turbine"));
+    return wr_path_make_folder(path, disks->farm.log);
+}
+
+static const char restart_name[] = "u_d_T.dat", top_wind_name[] = "vel_top.dat";
+
+static wr_status accept_restart(wr_disks *disks, const char *path, const wr_table *table)
+{
+    const wr_disk_farm *farm = &disks->farm;
+    if (table->rows != farm->count + 1)
+        return wr_fail(farm->log, WR_BAD_INPUT,
+                       "%s:%d: the file has %d numbers, but needs one for each of the %d disks and "
+                       "then T_avg_dim; delete it to start the wind filters afresh",
+                       path, table->line[table->rows - 1], table->rows, farm->count);
+    const double time_constant = table->values[farm->count];
+    if (time_constant != farm->config->turbines.t_avg_dim)
+        wr_notice(farm->log, "%s:%d: these winds were filtered with T_avg_dim = %g s, not %g s",
+                  path, table->line[farm->count], time_constant, farm->config->turbines.t_avg_dim);
+    wr_disk_state *states;
+    WR_TRY(wr_disks_fetch_states(disks, &states));
+    for (int n = 0; n < farm->count; n++)
+        states[n].filtered_velocity = table->values[n];
+    return wr_disks_send_states(disks);
+}
+
+wr_status wr_disks_read_lesgo_restart(void *self)
+{
+    wr_disks *disks = self;
+    char path[WR_PATH_SIZE];
+    WR_TRY(lesgo_path(disks, restart_name, path));
+    if (!wr_path_exists(path))
+        return WR_OK;
+    wr_table table;
+    WR_TRY(wr_table_read(path, 1, disks->farm.log, &table));
+    const wr_status status = accept_restart(disks, path, &table);
+    wr_table_free(&table);
+    return status;
+}
+
+static wr_status write_restart(wr_disks *disks, wr_archive *unused, wr_disk_state *states,
+                               double *column)
+{
+    (void)unused;
+    const wr_disk_farm *farm = &disks->farm;
+    char path[WR_PATH_SIZE];
+    WR_TRY(make_lesgo_folder(disks));
+    WR_TRY(lesgo_path(disks, restart_name, path));
+    for (int n = 0; n < farm->count; n++)
+        column[n] = states[n].filtered_velocity;
+    column[farm->count] = farm->config->turbines.t_avg_dim;
+    return wr_text_series_replace(path, NULL, (wr_rows){column, (size_t)farm->count + 1, 1},
+                                  farm->log);
+}
+
+wr_status wr_disks_write_lesgo_restart(void *self)
+{
+    return with_states(self, NULL, write_restart);
+}
+
+wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock)
+{
+    wr_disks *disks = self;
+    WR_TRY(make_lesgo_folder(disks));
+    disks->lesgo_series = true;
+    if (clock->step == 0)
+        return WR_OK;
+    /* Rows after the restart will be written again. A time read back from text may be rounded. */
+    const double margin = 1 + 1e-12;
+    char path[WR_PATH_SIZE];
+    for (int n = 0; n < disks->farm.count; n++) {
+        WR_TRY(series_path(disks, n, path));
+        WR_TRY(wr_text_series_cut(path, 0, margin * clock->seconds, disks->farm.log));
+    }
+    WR_TRY(lesgo_path(disks, top_wind_name, path));
+    return wr_text_series_cut(path, 0, margin * clock->time, disks->farm.log);
+}
+
+static bool rows_are_due(const wr_disks *disks, const wr_clock *clock)
+{
+    const int interval = disks->farm.config->turbines.tbase;
+    return interval > 0 && clock->step % interval == 0;
+}
+
+wr_status wr_disks_request_lesgo_rows(wr_disks *disks, const wr_clock *clock)
+{
+    if (!disks->lesgo_series)
+        return WR_OK;
+    const wr_flow *flow = disks->layer.flow;
+    const wr_level_mean_args args = {flow->velocity[WR_X], disks->top_wind.device};
+    const wr_box top = {.ni = 1, .nj = 1, .nk = 1, .k_first = flow->spectral->grid.nz - 1};
+    WR_TRY(wr_launch(disks->device, WR_KERNEL_level_mean, top, &args));
+    WR_TRY(wr_mailbox_post(disks->device, &disks->top_wind, WR_TO_HOST));
+    disks->states_posted = rows_are_due(disks, clock);
+    return disks->states_posted ? wr_mailbox_post(disks->device, &disks->states, WR_TO_HOST)
+                                : WR_OK;
+}
+
+static wr_status append_disk_rows(wr_disks *disks, const wr_clock *clock)
+{
+    wr_disk_state *states;
+    WR_TRY(wr_disks_fetch_states(disks, &states));
+    for (int n = 0; n < disks->farm.count; n++) {
+        const double *hub = states[n].hub_wind, *control = disks->farm.sites[n].control;
+        const double row[] = {clock->seconds,
+                              hub[0],
+                              hub[1],
+                              hub[2],
+                              -states[n].velocity,
+                              -states[n].filtered_velocity,
+                              control[WR_DISK_YAW],
+                              control[WR_DISK_TILT],
+                              control[WR_DISK_CT_PRIME]};
+        char path[WR_PATH_SIZE];
+        WR_TRY(series_path(disks, n, path));
+        WR_TRY(wr_text_series_append(path, NULL, (wr_rows){row, 1, sizeof row / sizeof row[0]},
+                                     disks->farm.log));
+    }
+    return WR_OK;
+}
+
+wr_status wr_disks_write_lesgo_series(void *self, const wr_clock *clock)
+{
+    wr_disks *disks = self;
+    char path[WR_PATH_SIZE];
+    WR_TRY(lesgo_path(disks, top_wind_name, path));
+    WR_TRY(wr_mailbox_wait(disks->device, &disks->top_wind));
+    const double row[] = {clock->time, *(const double *)disks->top_wind.host};
+    WR_TRY(wr_text_series_append(path, NULL, (wr_rows){row, 1, 2}, disks->farm.log));
+    return rows_are_due(disks, clock) ? append_disk_rows(disks, clock) : WR_OK;
+}

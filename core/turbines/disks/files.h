@@ -1,0 +1,18 @@
+/* The disks in checkpoints, and in LESGO's folder turbine/. `self` is a wr_disks, and the contracts
+ * are those of turbines/turbines.h. */
+#pragma once
+
+#include "turbines/disks/model.h"
+
+struct wr_archive;
+
+wr_status wr_disks_save(void *self, struct wr_archive *archive);
+wr_status wr_disks_load(void *self, struct wr_archive *archive);
+
+wr_status wr_disks_read_lesgo_restart(void *self);
+wr_status wr_disks_write_lesgo_restart(void *self);
+
+wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock);
+/* Queues the copies that this step's rows need, so that writing them does not wait for the flow. */
+wr_status wr_disks_request_lesgo_rows(wr_disks *disks, const wr_clock *clock);
+wr_status wr_disks_write_lesgo_series(void *self, const wr_clock *clock);

@@ -1,0 +1,27 @@
+/* The running disks, as disks.c and files.c share them. */
+#pragma once
+
+#include "turbines/disks/disk_kernels.h"
+#include "turbines/disks/farm.h"
+#include "turbines/rotor_layer.h"
+
+typedef struct wr_disks {
+    wr_disk_farm farm;
+    wr_device *device;
+    wr_rotor_layer layer;
+    wr_disk_array array;
+    double *sums;    /* on the device: what disk_measure gives */
+    bool weighed;    /* the stored weights are those of the present angles */
+    double duration; /* of the steps that the energies cover, in z_i / u_star */
+
+    wr_mailbox settings; /* a wr_disk_setting a disk */
+    wr_mailbox states;   /* a wr_disk_state a disk; the device side is the state itself */
+    bool states_posted;  /* since the latest step */
+
+    bool lesgo_series;   /* they are being written */
+    wr_mailbox top_wind; /* for them: the mean of u on the highest level, before the step */
+} wr_disks;
+
+/* Brings the latest step's states to the host, where they may also be changed and sent back. */
+wr_status wr_disks_fetch_states(wr_disks *disks, wr_disk_state **states);
+wr_status wr_disks_send_states(wr_disks *disks);

@@ -1,0 +1,157 @@
+#include "turbines/turbines.h"
+
+#include "turbines/disks/disks.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+static const wr_rotor_kind *const kinds[] = {&wr_disk_kind};
+enum { KIND_COUNT = sizeof kinds / sizeof kinds[0] };
+
+/* The rotors of one kind that is on. */
+typedef struct group {
+    const wr_rotor_kind *kind;
+    void *self;
+    int first; /* the index of its first rotor among all the turbines */
+} group;
+
+struct wr_turbines {
+    const wr_config *config;
+    int count, group_count;
+    group groups[KIND_COUNT];
+};
+
+static const group *groups_end(const wr_turbines *turbines)
+{
+    return turbines->groups + turbines->group_count;
+}
+
+static wr_status create_groups(wr_turbines *turbines, wr_flow *flow)
+{
+    for (int n = 0; n < KIND_COUNT; n++) {
+        if (!kinds[n]->wanted(flow->config))
+            continue;
+        group *added = &turbines->groups[turbines->group_count++];
+        *added = (group){.kind = kinds[n], .first = turbines->count};
+        WR_TRY(added->kind->create(flow, &added->self));
+        turbines->count += added->kind->count(added->self);
+    }
+    return WR_OK;
+}
+
+wr_status wr_turbines_create(wr_flow *flow, wr_turbines **out)
+{
+    wr_turbines *turbines = calloc(1, sizeof *turbines);
+    if (!turbines)
+        return wr_out_of_memory(flow->spectral->device->log);
+    turbines->config = flow->config;
+    const wr_status status = create_groups(turbines, flow);
+    if (status == WR_OK)
+        *out = turbines;
+    else
+        wr_turbines_destroy(turbines);
+    return status;
+}
+
+void wr_turbines_destroy(wr_turbines *turbines)
+{
+    if (!turbines)
+        return;
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        if (g->self)
+            g->kind->destroy(g->self);
+    free(turbines);
+}
+
+double wr_turbines_start_roughness(const wr_turbines *turbines)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        if (g->kind->start_roughness)
+            return g->kind->start_roughness(g->self);
+    return turbines->config->flow_cond.zo;
+}
+
+wr_status wr_turbines_request_wind(wr_turbines *turbines, long long step)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->request_wind(g->self, step));
+    return WR_OK;
+}
+
+wr_status wr_turbines_sample(wr_turbines *turbines, const wr_clock *clock)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->sample(g->self, clock));
+    return WR_OK;
+}
+
+wr_status wr_turbines_add_force(wr_turbines *turbines, const wr_clock *clock, wr_weights weights)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->add_force(g->self, clock, weights));
+    return WR_OK;
+}
+
+int wr_turbines_count(const wr_turbines *turbines)
+{
+    return turbines->count;
+}
+
+wr_turbine_info wr_turbines_describe(const wr_turbines *turbines, int index)
+{
+    assert(index >= 0 && index < turbines->count);
+    const group *owner = turbines->groups;
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        if (g->first <= index)
+            owner = g;
+    return owner->kind->describe(owner->self, index - owner->first);
+}
+
+wr_status wr_turbines_read(wr_turbines *turbines, wr_turbine_reading *readings)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->read(g->self, readings + g->first));
+    return WR_OK;
+}
+
+wr_status wr_turbines_read_lesgo_restart(wr_turbines *turbines)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->read_lesgo_restart(g->self));
+    return WR_OK;
+}
+
+wr_status wr_turbines_write_lesgo_restart(wr_turbines *turbines)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->write_lesgo_restart(g->self));
+    return WR_OK;
+}
+
+wr_status wr_turbines_open_lesgo_series(wr_turbines *turbines, const wr_clock *clock)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->open_lesgo_series(g->self, clock));
+    return WR_OK;
+}
+
+wr_status wr_turbines_write_lesgo_series(wr_turbines *turbines, const wr_clock *clock)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->write_lesgo_series(g->self, clock));
+    return WR_OK;
+}
+
+wr_status wr_turbines_save(wr_turbines *turbines, struct wr_archive *archive)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->save(g->self, archive));
+    return WR_OK;
+}
+
+wr_status wr_turbines_load(wr_turbines *turbines, struct wr_archive *archive)
+{
+    for (const group *g = turbines->groups; g < groups_end(turbines); g++)
+        WR_TRY(g->kind->load(g->self, archive));
+    return WR_OK;
+}
