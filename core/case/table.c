@@ -9,12 +9,24 @@ typedef struct extent {
     size_t rows, bytes, longest;
 } extent;
 
+/* A spreadsheet's failed cell, such as #N/A, must not turn its row into a comment. */
+static bool starts_with_failed_cell(const char *line)
+{
+    static const char *const marks[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                        "#NUM!", "#NAME?",  "#NULL!"};
+    for (size_t n = 0; n < sizeof marks / sizeof *marks; n++)
+        if (strncmp(line, marks[n], strlen(marks[n])) == 0)
+            return true;
+    return false;
+}
+
 /* Takes off the comments, and empties a row of bare commas, as spreadsheets leave them. */
 static extent measure(wr_text *text, int first, int last)
 {
     extent size = {0};
     for (int n = first; n <= last; n++) {
-        char *line = text->line[n] = wr_cut_comment(text->line[n], "!#");
+        const char *marks = starts_with_failed_cell(text->line[n]) ? "" : "!#";
+        char *line = text->line[n] = wr_cut_comment(text->line[n], marks);
         if (line[strspn(line, ", ")] == '\0')
             *line = '\0';
         const size_t length = strlen(line);

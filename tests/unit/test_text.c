@@ -133,6 +133,7 @@ static void a_bad_table_names_its_line(void **state)
     assert_bad_input(parse_table("1 2\n3\n", 0, &table), "in.txt:2: has 1 value, where 2");
     assert_bad_input(parse_table("1 2,5\n", 2, &table), "in.txt:1: has 3 values, where 2");
     assert_bad_input(parse_table("1 2\n3 nan\n", 2, &table), "in.txt:2: column 2 is 'nan'");
+    assert_bad_input(parse_table("1 2\n#REF!, 4\n", 2, &table), "in.txt:2: column 1 is '#REF!'");
     assert_bad_input(parse_table("1,,2\n", 3, &table), "in.txt:1: column 2 has no value");
     assert_bad_input(parse_table("! nothing\n", 2, &table), "in.txt: has no rows");
 }
