@@ -84,6 +84,13 @@ static int sync_to_disk(const char *path)
     return cause;
 }
 
+wr_status wr_path_sync(const char *path, wr_log *log)
+{
+    const int cause = sync_to_disk(path);
+    return cause ? wr_fail(log, WR_NO_RESOURCE, "cannot write %s: %s", path, strerror(cause))
+                 : WR_OK;
+}
+
 wr_status wr_path_replace(const char *draft, const char *path, wr_log *log)
 {
     int cause = sync_to_disk(draft);

@@ -25,6 +25,9 @@ wr_status wr_path_make_folder(const char *path, wr_log *log);
 /* The name under which the next `path` is written, in the same folder. */
 wr_status wr_path_draft(char draft[WR_PATH_SIZE], const char *path, wr_log *log);
 
+/* Puts a closed file on the disk. */
+wr_status wr_path_sync(const char *path, wr_log *log);
+
 /* Syncs the closed file `draft`, renames it to `path`, and syncs the folder. A failure removes the
  * draft and leaves `path` as it was. */
 wr_status wr_path_replace(const char *draft, const char *path, wr_log *log);

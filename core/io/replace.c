@@ -1,9 +1,6 @@
 #include "io/replace.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,8 +13,7 @@ wr_status wr_replacement_name(const char *path, wr_log *log, wr_replacement *out
 {
     out->stream = NULL;
     out->log = log;
-    if ((size_t)snprintf(out->aside, sizeof out->aside, "%s.new", path) >= sizeof out->aside)
-        return wr_fail(log, WR_BAD_INPUT, "the path %s is too long", path);
+    WR_TRY(wr_path_draft(out->aside, path, log));
     memcpy(out->path, path, strlen(path) + 1);
     return WR_OK;
 }
@@ -39,34 +35,36 @@ static bool close_stream(wr_replacement *file)
     return sound && closed;
 }
 
-static bool sync_path(const char *path)
-{
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    const bool synced = fsync(descriptor) == 0 || errno == EINVAL; /* not every file system can */
-    return close(descriptor) == 0 && synced;
-}
-
 wr_status wr_replacement_sync(wr_replacement *file)
 {
-    return close_stream(file) && sync_path(file->aside) ? WR_OK
-                                                        : wr_write_failed(file->path, file->log);
+    return close_stream(file) ? wr_path_sync(file->aside, file->log)
+                              : wr_write_failed(file->path, file->log);
 }
 
 wr_status wr_replacement_finish(wr_replacement *file, wr_status status)
 {
-    if (status == WR_OK)
-        status = wr_replacement_sync(file);
-    if (status == WR_OK && rename(file->aside, file->path) != 0)
+    if (!close_stream(file) && status == WR_OK)
         status = wr_write_failed(file->path, file->log);
-    if (status != WR_OK) {
-        (void)close_stream(file);
-        (void)unlink(file->aside);
-        return status;
-    }
-    char folder[PATH_MAX];
-    memcpy(folder, file->path, strlen(file->path) + 1);
-    (void)sync_path(dirname(folder)); /* makes the rename last; either file is whole without it */
+    if (status == WR_OK)
+        return wr_path_replace(file->aside, file->path, file->log);
+    (void)unlink(file->aside);
+    return status;
+}
+
+wr_status wr_set_aside(const char *path, const char *reason, wr_log *log)
+{
+    if (!wr_path_exists(path))
+        return WR_OK;
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot && !strchr(dot, '/') ? dot : path + strlen(path);
+    char aside[WR_PATH_SIZE];
+    int number = 0;
+    do
+        WR_TRY(wr_path_join(aside, log, "", "%.*s.%d%s", (int)(extension - path), path, ++number,
+                            extension));
+    while (wr_path_exists(aside));
+    if (rename(path, aside) != 0)
+        return wr_write_failed(aside, log);
+    wr_notice(log, "%s %s, and is kept as %s", path, reason, aside);
     return WR_OK;
 }

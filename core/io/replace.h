@@ -2,15 +2,14 @@
  * aside, synced, and renamed. */
 #pragma once
 
-#include "base/log.h"
+#include "base/path.h"
 
-#include <limits.h>
 #include <stdio.h>
 
 typedef struct wr_replacement {
-    char path[PATH_MAX];
-    char aside[PATH_MAX]; /* where the new file is written */
-    FILE *stream;         /* null unless wr_replacement_open made it */
+    char path[WR_PATH_SIZE];
+    char aside[WR_PATH_SIZE]; /* where the new file is written */
+    FILE *stream;             /* null unless wr_replacement_open made it */
     wr_log *log;
 } wr_replacement;
 
@@ -23,6 +22,10 @@ wr_status wr_replacement_open(const char *path, wr_log *log, wr_replacement *out
 wr_status wr_replacement_sync(wr_replacement *file);
 /* Syncs and renames if `status` is WR_OK, and otherwise removes the new file and passes it on. */
 wr_status wr_replacement_finish(wr_replacement *file, wr_status status);
+
+/* Renames a file that a run cannot add to, if it is there: series.nc becomes series.1.nc, or takes
+ * the first number that is free. A notice gives `reason`. */
+wr_status wr_set_aside(const char *path, const char *reason, wr_log *log);
 
 /* Records errno as the reason why `path` could not be written. */
 wr_status wr_write_failed(const char *path, wr_log *log);

@@ -1,0 +1,45 @@
+/* HDF5 files that netCDF-4 readers open: dimension scales, and CF attributes. A file is described
+ * by one list of variables. No call leaves it open, so a reader or a kill finds it whole. */
+#pragma once
+
+#include "base/log.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { WR_NC_MAX_AXES = 4 };
+
+/* A variable whose only axis is itself is a dimension. One whose first axis is "time" grows by
+ * records; any other is constant, and has `values` or `labels`. */
+typedef struct wr_nc_variable {
+    const char *name;
+    const char *axes[WR_NC_MAX_AXES];
+    const char *units, *long_name;
+    const char *standard_name; /* may be null */
+    const double *values;
+    const char *const *labels;
+    int length;   /* of a constant dimension */
+    bool integer; /* stored as such */
+} wr_nc_variable;
+
+typedef struct wr_nc_file {
+    const char *path, *title;
+    const wr_nc_variable *variables; /* a dimension comes before those that use it */
+    int count;
+    wr_log *log;
+} wr_nc_file;
+
+/* The numbers in a record: those of each growing variable in turn. */
+size_t wr_netcdf_record_size(const wr_nc_file *file);
+
+/* Replaces the file atomically, by one with no records. */
+wr_status wr_netcdf_create(const wr_nc_file *file);
+
+wr_status wr_netcdf_append(const wr_nc_file *file, const double *records, size_t count);
+
+/* Whether the file on the disk can be read, and has these variables, shapes and constants. */
+bool wr_netcdf_matches(const wr_nc_file *file);
+
+/* Keeps the records up to the first in which the variable `name` exceeds `last`, or that a kill
+ * left incomplete. */
+wr_status wr_netcdf_cut(const wr_nc_file *file, const char *name, double last);
