@@ -8,6 +8,7 @@
 #include "flow/wall_kernels.h"
 #include "sgs/lagrangian_kernels.h"
 #include "sgs/plane_average_kernels.h"
+#include "sim/profile_kernels.h"
 #include "spectral/exchange_kernels.h"
 #include "spectral/library_kernels.h"
 #include "spectral/plane_kernels.h"

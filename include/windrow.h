@@ -2,6 +2,10 @@
 #ifndef WINDROW_H
 #define WINDROW_H
 
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -24,6 +28,137 @@ typedef enum wr_transforms {
     WR_TRANSFORMS_FUSED,
     WR_TRANSFORMS_LIBRARY
 } wr_transforms;
+
+const char *wr_version(void);
+
+typedef struct wr_backend_state {
+    const char *name;
+    bool usable;
+    char detail[512];  /* its device, or why it cannot run here */
+    size_t free_bytes; /* on that device */
+} wr_backend_state;
+
+/* Tries backend number `index`, from 0 and best first. False when there are no more. */
+bool wr_probe_backend(int index, wr_backend_state *state);
+
+/* A simulation. Several may live in one process, each used by one thread at a time. What a call
+ * returns by pointer belongs to the simulation, and lasts until that call is made again. */
+typedef struct wr_sim wr_sim;
+
+typedef struct wr_options {
+    const char *const *settings; /* "BLOCK.key=value", which win over the case's lesgo.conf */
+    int setting_count;
+    void (*notice)(void *context, const char *message); /* may be null */
+    void *context;
+} wr_options;
+
+/* Reads and checks a case, and works out the memory that it needs without allocating it. Nothing
+ * is written. `options` may be null. Close `*sim` after a failure too: it holds the message. */
+wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **sim);
+void wr_sim_close(wr_sim *sim);
+
+/* Why the latest failed call failed. */
+const char *wr_sim_error(const wr_sim *sim);
+
+typedef struct wr_description {
+    const char *backend, *device;
+    wr_precision precision;
+    wr_transforms transforms; /* never WR_TRANSFORMS_AUTO */
+    int ranks;
+    int points[3]; /* cells along x, y and z */
+    long long cells;
+    double size[3]; /* m */
+    const char *subgrid_model;
+    int disks, lines;
+    size_t device_bytes;  /* the peak on one rank */
+    const char *origin;   /* what the run starts from, in words */
+    long long first_step; /* the steps taken before this run */
+    long long last_step;  /* TIME nsteps */
+    int report_interval;  /* OUTPUT wbase */
+} wr_description;
+
+wr_description wr_sim_describe(const wr_sim *sim);
+
+/* WR_NO_RESOURCE if the case is too large for its device. wr_sim_start checks this first. */
+wr_status wr_sim_fits(wr_sim *sim);
+
+/* Allocates, and sets the fields from the newest restart in the case, or else from a recipe. Unless
+ * WINDROW output is false, the case folder is locked from here to the close. All calls below need
+ * a started simulation. */
+wr_status wr_sim_start(wr_sim *sim);
+
+/* One time step, with the output and the checkpoint that are due. It may return before the device
+ * is done. After a failure, the simulation takes no more steps and saves nothing. */
+wr_status wr_sim_step(wr_sim *sim);
+
+/* Writes a checkpoint, LESGO's restart files if they are wanted, and all pending output. */
+wr_status wr_sim_checkpoint(wr_sim *sim);
+
+typedef struct wr_progress {
+    long long step;
+    double time, dt; /* s */
+    double cfl;      /* with a fixed step, as of the latest report step */
+} wr_progress;
+
+/* It never waits for the device. */
+wr_progress wr_sim_progress(const wr_sim *sim);
+
+/* Called after every step of a run; false stops the run. */
+typedef bool (*wr_observer)(void *context, const wr_progress *progress);
+
+/* The traffic between host and device at one coupling point. */
+typedef struct wr_coupling_result {
+    const char *name, *class_name, *treatment;
+    uint64_t calls, bytes_to_device, bytes_to_host;
+    uint64_t whole_field_bytes; /* had each of those calls copied one whole field */
+} wr_coupling_result;
+
+/* Means over the steps of a profile. */
+typedef struct wr_stage_result {
+    const char *name;
+    double calls, seconds;
+    double bytes; /* through device memory; 0 where that is not modelled */
+} wr_stage_result;
+
+/* What a time loop measured. */
+typedef struct wr_results {
+    long long steps;
+    double seconds; /* of wall clock */
+    double ns_per_cell_step;
+    double kinetic_energy; /* of the final field, in u_star^2 */
+    double divergence;     /* its mean magnitude, in u_star / z_i */
+    const wr_coupling_result *coupling;
+    int coupling_count;
+
+    /* Only wr_sim_bench fills in the rest. */
+    long long warm_up_steps;
+    double busy; /* the share of the profile's time in which the device worked */
+    const wr_stage_result *stages;
+    int stage_count;
+} wr_results;
+
+enum { WR_DEFAULT_STEPS = -1 };
+
+/* Takes `steps` steps, or by default those up to TIME nsteps, and then a checkpoint. It gives
+ * WR_STOPPED, with results, if `observer` (which may be null) or TIME runtime ended it early. */
+wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *context,
+                     wr_results *results);
+
+/* Warms up, times `steps` steps (by default about two seconds' worth), and profiles some more. It
+ * needs WINDROW output to be false. */
+wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results);
+
+typedef struct wr_turbine_state {
+    const char *name;
+    const char *kind;   /* "disk" or "line" */
+    double position[3]; /* of the hub, in m */
+    double diameter;    /* m */
+    double power;       /* W */
+    double mean_power;  /* W, over all steps so far */
+} wr_turbine_state;
+
+/* All disks, and then all lines, as of the latest step. */
+wr_status wr_sim_turbines(wr_sim *sim, const wr_turbine_state **states, int *count);
 
 #ifdef __cplusplus
 }

@@ -119,10 +119,13 @@ typedef struct wr_windrow_config {
     bool lesgo_files;
     bool output; /* false: write nothing into the case folder */
     long long seed;
-    int slab_depth;     /* 0 chooses; `all` is INT_MAX */
-    int fused_axis;     /* 0 chooses, 1 is x and 2 is y, as in wr_fused_axis */
-    double air_density; /* kg/m^3 */
-    int plane_interval; /* steps between hub-height planes; 0 chooses */
+    int slab_depth;       /* 0 chooses; `all` is INT_MAX */
+    int fused_axis;       /* 0 chooses, 1 is x and 2 is y, as in wr_fused_axis */
+    double air_density;   /* kg/m^3 */
+    int plane_interval;   /* steps between hub-height planes; 0 chooses */
+    int turbine_interval; /* steps between records of turbines.nc; 0 chooses */
+    bool profiles;
+    int profile_start, profile_interval; /* steps */
 } wr_windrow_config;
 
 typedef struct wr_config {

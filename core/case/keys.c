@@ -183,6 +183,10 @@ const wr_key wr_keys[] = {
     CHOICE("WINDROW", "fused_axis", "auto, x, y", "auto", windrow.fused_axis),
     KEY("WINDROW", "air_density", REAL, "1.225", windrow.air_density),
     KEY("WINDROW", "plane_interval", INT, "0", windrow.plane_interval),
+    KEY("WINDROW", "turbine_interval", INT, "0", windrow.turbine_interval),
+    KEY("WINDROW", "profiles", BOOL, "true", windrow.profiles),
+    KEY("WINDROW", "profile_start", INT, "1", windrow.profile_start),
+    KEY("WINDROW", "profile_interval", INT, "10", windrow.profile_interval),
 
     /* From earlier versions of LESGO; old_keys.c gives them their meaning. */
     OLD("MODEL", dns_bc, BOOL, NULL),

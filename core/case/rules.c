@@ -238,6 +238,9 @@ static wr_status check_windrow(wr_config *config, wr_log *log)
 {
     const checker *c = &(checker){config, log, "WINDROW"};
     WR_TRY(positive(c, "air_density"));
+    WR_TRY(within(c, "turbine_interval", 0, INT_MAX));
+    WR_TRY(within(c, "profile_start", 0, INT_MAX));
+    WR_TRY(within(c, "profile_interval", 1, INT_MAX));
     return within(c, "plane_interval", 0, INT_MAX);
 }
 

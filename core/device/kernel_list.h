@@ -33,6 +33,7 @@
 #define WR_REDUCTIONS(X)                                                                           \
     X(plane_sum, 1, WR_SUM)                                                                        \
     X(plane_size, 1, WR_SUM)                                                                       \
+    X(velocity_moments, 8, WR_SUM)                                                                 \
     X(plane_maximum, 1, WR_MAXIMUM)                                                                \
     X(kinetic_energy, 1, WR_SUM)                                                                   \
     X(disk_measure, 2, WR_SUM)

@@ -1,0 +1,160 @@
+#include "arguments.h"
+
+#include "console.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct option {
+    const char *name;
+    const char *value;   /* what follows it, for the help; null if nothing does */
+    const char *setting; /* the format of the setting that it stands for, or null */
+    const char *help;
+} option;
+
+static const option options[] = {
+    {"--backend", "NAME", "WINDROW.backend='%s'",
+     "auto (the default), host, cuda, hip, omp or interop"},
+    {"--precision", "NAME", "WINDROW.precision='%s'", "double (the default) or single"},
+    {"--transforms", "ROUTE", "WINDROW.transforms='%s'", "auto (the default), fused or library"},
+    {"--with", "MODULES", "WINDROW.with='%s'", "switch modules on: disks, lines, or disks,lines"},
+    {"--set", "BLOCK.key=value", "%s", "override a key of lesgo.conf; may be repeated"},
+    {"--steps", "N", NULL, "take N more steps, whatever nsteps says"},
+    {"--lesgo-files", NULL, "WINDROW.lesgo_files=true",
+     "also write LESGO's restart and series files"},
+    {"--no-output", NULL, "WINDROW.output=false", "write nothing into CASE"},
+    {"--report", "FILE", NULL, "write a JSON summary"},
+};
+
+enum { OPTION_COUNT = sizeof options / sizeof *options };
+
+void print_help(void)
+{
+    puts("Windrow: large-eddy simulation of wind farms and the atmospheric boundary layer\n"
+         "\n"
+         "Usage:\n"
+         "  windrow run CASE [options]    start, or resume from the newest restart in CASE\n"
+         "  windrow check CASE [options]  check the input, and print the memory needed\n"
+         "  windrow bench CASE [options]  time the step after a warm-up, with a breakdown\n"
+         "  windrow backends              what can run here, and why the rest cannot\n"
+         "  windrow --help | --version\n"
+         "\n"
+         "CASE is a folder that holds a lesgo.conf, or the path of such a file.\n"
+         "\n"
+         "Options:");
+    for (const option *o = options; o < options + OPTION_COUNT; o++)
+        printf("  %s %-*s%s\n", o->name, 23 - (int)strlen(o->name), o->value ? o->value : "",
+               o->help);
+    puts("\n"
+         "Exit status: 0 done; 2 bad usage or input; 3 the flow blew up; 4 no memory, disk or\n"
+         "device; 5 stopped early by a signal or by runtime, with a checkpoint.");
+}
+
+#define misuse(...) (complain(__VA_ARGS__), WR_BAD_INPUT)
+
+static wr_status add_setting(arguments *args, const char *format, const char *value)
+{
+    if (!args->settings || asprintf(&args->settings[args->setting_count], format, value) < 0) {
+        complain("out of memory");
+        return WR_NO_RESOURCE;
+    }
+    args->setting_count++;
+    return WR_OK;
+}
+
+static wr_status parse_steps(const char *word, long long *steps)
+{
+    char *end;
+    errno = 0;
+    *steps = strtoll(word, &end, 10);
+    if (end == word || *end || errno || *steps < 0)
+        return misuse("--steps is '%s'; it must be a whole number, 0 or more", word);
+    return WR_OK;
+}
+
+static bool is_named(const char *word, const char *name)
+{
+    const size_t length = strcspn(word, "=");
+    return strlen(name) == length && strncmp(word, name, length) == 0;
+}
+
+/* Takes "--name", "--name value" or "--name=value" from words[*at], which end in a null. */
+static wr_status parse_option(char **words, int *at, arguments *args)
+{
+    const char *word = words[*at], *equals = strchr(word, '=');
+    const option *o = options;
+    while (o < options + OPTION_COUNT && !is_named(word, o->name))
+        o++;
+    if (is_named(word, "--precursor"))
+        return misuse("--precursor is not built: this release runs one domain");
+    if (o == options + OPTION_COUNT)
+        return misuse("there is no option %s; `windrow --help` lists them", word);
+    if (!o->value)
+        return equals ? misuse("%s takes no value", o->name) : add_setting(args, o->setting, NULL);
+    const char *value = equals ? equals + 1 : words[++*at];
+    if (!value || !*value || (!equals && strncmp(value, "--", 2) == 0))
+        return misuse("%s needs a value: %s %s", o->name, o->name, o->value);
+    if (o->setting)
+        return add_setting(args, o->setting, value);
+    if (is_named(word, "--steps"))
+        return parse_steps(value, &args->steps);
+    args->report_path = value;
+    return WR_OK;
+}
+
+static wr_status parse_command(const char *word, command *out)
+{
+    static const char *const names[] = {"run", "check", "bench", "backends", "help", "--version"};
+    for (command c = RUN; c <= VERSION; c++)
+        if (strcmp(word, names[c]) == 0) {
+            *out = c;
+            return WR_OK;
+        }
+    if (strcmp(word, "verify") == 0)
+        return misuse("`windrow verify` is not built in this release");
+    return misuse("there is no command '%s'; try `windrow run CASE` or `windrow --help`", word);
+}
+
+static wr_status parse_case_and_options(int count, char **words, arguments *args)
+{
+    args->settings = calloc((size_t)count, sizeof *args->settings);
+    wr_status status = WR_OK;
+    for (int at = 2; at < count && status == WR_OK; at++)
+        if (words[at][0] == '-')
+            status = parse_option(words, &at, args);
+        else if (args->case_path)
+            status =
+                misuse("there are two cases, '%s' and '%s'; give one", args->case_path, words[at]);
+        else
+            args->case_path = words[at];
+    if (status == WR_OK && (!args->case_path || !*args->case_path))
+        status = misuse("name a case, a folder that holds a lesgo.conf: windrow %s CASE", words[1]);
+    if (status == WR_OK && args->command == BENCH)
+        status = add_setting(args, "%s", "WINDROW.output=false");
+    return status;
+}
+
+wr_status arguments_parse(int count, char **words, arguments *args)
+{
+    *args = (arguments){.command = HELP, .steps = WR_DEFAULT_STEPS};
+    if (count < 2)
+        return misuse("name a command; try `windrow run CASE` or `windrow --help`");
+    for (int at = 1; at < count; at++)
+        if (strcmp(words[at], "--help") == 0 || strcmp(words[at], "-h") == 0)
+            return WR_OK;
+    const wr_status status = parse_command(words[1], &args->command);
+    if (status != WR_OK || args->command == HELP)
+        return status;
+    if (args->command <= BENCH)
+        return parse_case_and_options(count, words, args);
+    return count == 2 ? WR_OK : misuse("`windrow %s` takes no arguments", words[1]);
+}
+
+void arguments_free(arguments *args)
+{
+    for (int i = 0; i < args->setting_count; i++)
+        free(args->settings[i]);
+    free((void *)args->settings);
+}

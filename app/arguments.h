@@ -1,0 +1,21 @@
+/* The command line's words, and its help. */
+#pragma once
+
+#include "windrow.h"
+
+typedef enum command { RUN, CHECK, BENCH, BACKENDS, HELP, VERSION } command;
+
+typedef struct arguments {
+    command command;
+    const char *case_path;
+    const char *report_path; /* or null */
+    long long steps;         /* or WR_DEFAULT_STEPS */
+    char **settings;         /* the other options, each as "BLOCK.key=value" */
+    int setting_count;
+} arguments;
+
+/* Says on standard error what is wrong. Free the arguments after a failure too. */
+wr_status arguments_parse(int count, char **words, arguments *args);
+void arguments_free(arguments *args);
+
+void print_help(void);

@@ -1,0 +1,123 @@
+#include "console.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#define TERMINAL_SECONDS 0.2 /* between two rewrites of the line */
+#define SILENT_SECONDS 60.0  /* the longest that a file goes without a line */
+
+void complain(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    (void)fflush(stdout);
+    (void)fputs("windrow: ", stderr);
+    (void)vfprintf(stderr, format, values);
+    (void)fputc('\n', stderr);
+    va_end(values);
+}
+
+static phrase scaled(double value, double base, const char *const *units)
+{
+    phrase out;
+    for (; fabs(value) >= 999.5 && units[1]; units++)
+        value /= base;
+    (void)snprintf(out.text, sizeof out.text, "%.3g %s", value, *units);
+    return out;
+}
+
+phrase bytes_in_words(double bytes)
+{
+    return scaled(bytes, 1024, (const char *const[]){"B", "KiB", "MiB", "GiB", "TiB", NULL});
+}
+
+phrase power_in_words(double watts)
+{
+    return scaled(watts, 1000, (const char *const[]){"W", "kW", "MW", "GW", NULL});
+}
+
+phrase duration_in_words(double seconds)
+{
+    phrase out;
+    const double whole = round(seconds);
+    if (whole < 60)
+        (void)snprintf(out.text, sizeof out.text, "%.*f s", seconds < 9.95, seconds);
+    else if (whole < 3600)
+        (void)snprintf(out.text, sizeof out.text, "%.0f min %.0f s", floor(whole / 60),
+                       fmod(whole, 60));
+    else
+        (void)snprintf(out.text, sizeof out.text, "%.0f h %.0f min", floor(whole / 3600),
+                       floor(fmod(whole, 3600) / 60));
+    return out;
+}
+
+static double wall_clock(void)
+{
+    struct timespec time;
+    (void)timespec_get(&time, TIME_UTC);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+void progress_begin(progress_line *line, const wr_description *run, long long last_step)
+{
+    const char *terminal = getenv("TERM");
+    *line = (progress_line){
+        .first_step = run->first_step,
+        .last_step = last_step,
+        .cells = run->cells,
+        .report_interval = run->report_interval,
+        .began = wall_clock(),
+        .shown_at = wall_clock(),
+        .on_terminal = isatty(STDOUT_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
+    };
+}
+
+/* A line that wrapped could not be rewritten. */
+static int terminal_room(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 1 ? size.ws_col - 1 : 200;
+}
+
+static bool is_due(const progress_line *line, long long step, double now)
+{
+    if (step == line->last_step)
+        return true;
+    if (line->on_terminal)
+        return step == line->first_step + 1 || now - line->shown_at >= TERMINAL_SECONDS;
+    return step % line->report_interval == 0 || now - line->shown_at >= SILENT_SECONDS;
+}
+
+void progress_show(progress_line *line, const wr_progress *progress)
+{
+    const double now = wall_clock();
+    if (!is_due(line, progress->step, now))
+        return;
+    const double each = fmax(now - line->began, 0) / (double)(progress->step - line->first_step);
+    char text[200];
+    (void)snprintf(text, sizeof text,
+                   "step %lld/%lld  time %.6g s  CFL %.3g  %.3g ns/cell-step  %s left",
+                   progress->step, line->last_step, progress->time, progress->cfl,
+                   1e9 * each / (double)line->cells,
+                   duration_in_words(each * (double)(line->last_step - progress->step)).text);
+    if (line->on_terminal)
+        printf("\r%.*s\033[K", terminal_room(), text);
+    else
+        puts(text);
+    (void)fflush(stdout);
+    line->shown_at = now;
+    line->unfinished = line->on_terminal;
+}
+
+void progress_break(progress_line *line)
+{
+    if (line->unfinished)
+        putchar('\n');
+    line->unfinished = false;
+}

@@ -1,0 +1,151 @@
+/* The command line: a thin client of windrow.h. */
+#include "arguments.h"
+#include "console.h"
+#include "report.h"
+#include "summary.h"
+
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+
+static volatile sig_atomic_t stop_requested;
+
+static void request_stop(int number)
+{
+    (void)number;
+    stop_requested = 1;
+}
+
+static void catch_signals(void)
+{
+    const struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+    (void)sigaction(SIGTERM, &action, NULL);
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGUSR1, &action, NULL);
+    /* A closed pipe must not end a run, and a file size limit is a full disk like any other. */
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+static void print_notice(void *line, const char *message)
+{
+    progress_break(line);
+    complain("notice: %s", message);
+}
+
+static bool observe(void *line, const wr_progress *progress)
+{
+    progress_show(line, progress);
+    return !stop_requested;
+}
+
+static wr_status start(wr_sim *sim, report *out)
+{
+    const wr_status status = wr_sim_start(sim);
+    out->run = wr_sim_describe(sim);
+    if (status == WR_OK)
+        print_description(&out->run);
+    return status;
+}
+
+/* A case is often checked on a smaller machine than the one that will run it. */
+static wr_status check(wr_sim *sim, report *out)
+{
+    print_description(&out->run);
+    if (wr_sim_fits(sim) != WR_OK)
+        complain("notice: it would not run here: %s", wr_sim_error(sim));
+    puts("the input is sound");
+    return WR_OK;
+}
+
+static wr_status run(wr_sim *sim, long long steps, progress_line *line, report *out)
+{
+    const wr_description *d = &out->run;
+    catch_signals();
+    wr_status status = start(sim, out);
+    if (status != WR_OK)
+        return status;
+    if (steps < 0 && d->first_step >= d->last_step)
+        complain("notice: step %lld of TIME nsteps is already reached; raise it, or use --steps",
+                 d->last_step);
+    progress_begin(line, d,
+                   steps < 0                           ? d->last_step
+                   : steps > LLONG_MAX - d->first_step ? LLONG_MAX
+                                                       : d->first_step + steps);
+    status = wr_sim_run(sim, steps, observe, line, &out->results);
+    progress_break(line);
+    if (status != WR_OK && status != WR_STOPPED)
+        return status;
+    out->end = wr_sim_progress(sim);
+    if (out->results.steps == 0)
+        return status;
+    print_run(&out->results, out->end);
+    const wr_status read = wr_sim_turbines(sim, &out->turbines, &out->turbine_count);
+    print_row_powers(out->turbines, out->turbine_count);
+    return read == WR_OK ? status : read;
+}
+
+static wr_status bench(wr_sim *sim, long long steps, report *out)
+{
+    wr_status status = start(sim, out);
+    if (status == WR_OK)
+        status = wr_sim_bench(sim, steps, &out->results);
+    if (status != WR_OK)
+        return status;
+    out->end = wr_sim_progress(sim);
+    print_bench(&out->run, &out->results);
+    return wr_sim_turbines(sim, &out->turbines, &out->turbine_count);
+}
+
+static wr_status work_on_case(const arguments *args)
+{
+    progress_line line = {0};
+    const wr_options options = {(const char *const *)args->settings, args->setting_count,
+                                print_notice, &line};
+    wr_sim *sim;
+    report out = {.status = wr_sim_open(args->case_path, &options, &sim)};
+    const bool opened = out.status == WR_OK;
+    if (opened) {
+        out.run = wr_sim_describe(sim);
+        out.status = args->command == CHECK ? check(sim, &out)
+                     : args->command == RUN ? run(sim, args->steps, &line, &out)
+                                            : bench(sim, args->steps, &out);
+    }
+    if (out.status != WR_OK)
+        complain("%s", wr_sim_error(sim));
+    if (out.status != WR_OK && out.status != WR_STOPPED)
+        out.results = (wr_results){0};
+    const wr_status reported =
+        opened && args->report_path ? report_write(args->report_path, &out) : WR_OK;
+    wr_sim_close(sim);
+    return out.status == WR_OK ? reported : out.status;
+}
+
+static wr_status carry_out(const arguments *args)
+{
+    switch (args->command) {
+    case HELP:
+        print_help();
+        return WR_OK;
+    case VERSION:
+        printf("windrow %s\n", wr_version());
+        return WR_OK;
+    case BACKENDS:
+        print_backends();
+        return WR_OK;
+    default:
+        if (args->report_path && report_check_path(args->report_path) != WR_OK)
+            return WR_BAD_INPUT;
+        return work_on_case(args);
+    }
+}
+
+int main(int count, char **words)
+{
+    arguments args;
+    wr_status status = arguments_parse(count, words, &args);
+    if (status == WR_OK)
+        status = carry_out(&args);
+    arguments_free(&args);
+    return (int)status;
+}

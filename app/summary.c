@@ -1,0 +1,146 @@
+#include "summary.h"
+
+#include "console.h"
+
+#include <math.h>
+#include <stdio.h>
+
+const char *precision_name(wr_precision precision)
+{
+    return precision == WR_SINGLE ? "single" : "double";
+}
+
+const char *transforms_name(wr_transforms transforms)
+{
+    return transforms == WR_TRANSFORMS_FUSED ? "fused" : "library";
+}
+
+void print_backends(void)
+{
+    wr_backend_state state;
+    for (int i = 0; wr_probe_backend(i, &state); i++)
+        if (state.usable)
+            printf("%-8s ready        %s, %s free\n", state.name, state.detail,
+                   bytes_in_words((double)state.free_bytes).text);
+        else
+            printf("%-8s unavailable  %s\n", state.name, state.detail);
+}
+
+static double bytes_a_cell(const wr_description *run)
+{
+    return (double)run->device_bytes / (double)run->cells;
+}
+
+void print_description(const wr_description *run)
+{
+    printf("grid     %d x %d x %d = %lld cells, over %.6g x %.6g x %.6g m\n", run->points[0],
+           run->points[1], run->points[2], run->cells, run->size[0], run->size[1], run->size[2]);
+    printf("subgrid  %s\n", run->subgrid_model);
+    printf("modules  %s", run->disks || run->lines ? "" : "none");
+    if (run->disks)
+        printf("disks (%d)%s", run->disks, run->lines ? ", " : "");
+    if (run->lines)
+        printf("lines (%d)", run->lines);
+    printf("\nbackend  %s on %s; %s precision, %s transforms\n", run->backend, run->device,
+           precision_name(run->precision), transforms_name(run->transforms));
+    printf("memory   %s, %.0f bytes a cell\n", bytes_in_words((double)run->device_bytes).text,
+           bytes_a_cell(run));
+    printf("start    step %lld, from %s\n", run->first_step, run->origin);
+    (void)fflush(stdout);
+}
+
+void print_run(const wr_results *results, wr_progress end)
+{
+    printf("took %lld step%s in %s (%.3g ns per cell-step), to step %lld at %.6g s\n",
+           results->steps, results->steps == 1 ? "" : "s", duration_in_words(results->seconds).text,
+           results->ns_per_cell_step, end.step, end.time);
+    printf("kinetic energy %.9g u_star^2, divergence %.2g u_star/z_i\n", results->kinetic_energy,
+           results->divergence);
+}
+
+/* The turbine furthest upstream of those beyond `x`, or null. */
+static const wr_turbine_state *first_beyond(const wr_turbine_state *turbines, int count, double x)
+{
+    const wr_turbine_state *first = NULL;
+    for (const wr_turbine_state *t = turbines; t < turbines + count; t++)
+        if (t->position[0] > x && (!first || t->position[0] < first->position[0]))
+            first = t;
+    return first;
+}
+
+void print_row_powers(const wr_turbine_state *turbines, int count)
+{
+    double done = -INFINITY, farm = 0, front = 0;
+    if (count == 0)
+        return;
+    printf("\nrow      x (m)  turbines  mean power each  of row 1\n");
+    const wr_turbine_state *first;
+    for (int row = 1; (first = first_beyond(turbines, count, done)); row++) {
+        const double reach = first->position[0] + 0.5 * first->diameter;
+        double power = 0, members = 0;
+        for (const wr_turbine_state *t = turbines; t < turbines + count; t++)
+            if (t->position[0] > done && t->position[0] <= reach) {
+                power += t->mean_power;
+                members++;
+            }
+        front = row == 1 ? power / members : front;
+        printf("%3d %10.6g %9.0f %16s", row, first->position[0], members,
+               power_in_words(power / members).text);
+        if (front > 0)
+            printf(" %8.0f%%", 100 * power / members / front);
+        putchar('\n');
+        farm += power;
+        done = reach;
+    }
+    printf("mean power of the farm: %s\n", power_in_words(farm).text);
+}
+
+static void print_stages(const wr_results *results)
+{
+    double total = 0;
+    for (int i = 0; i < results->stage_count; i++)
+        total += results->stages[i].seconds;
+    printf("\n%-32s %10s %10s %7s %8s\n", "stage", "calls/step", "ms/step", "share", "GB/s");
+    for (int i = 0; i < results->stage_count; i++) {
+        const wr_stage_result *s = &results->stages[i];
+        printf("%-32s %10.4g %10.4f %6.1f%%", s->name, s->calls, 1e3 * s->seconds,
+               100 * s->seconds / total);
+        if (s->bytes > 0 && s->seconds > 0)
+            printf(" %8.1f", 1e-9 * s->bytes / s->seconds);
+        putchar('\n');
+    }
+}
+
+static void print_traffic(const wr_coupling_result *c, double steps)
+{
+    printf("%-16s %-15s %-9s %7.3g %10s %10s %13s\n", c->name, c->class_name, c->treatment,
+           (double)c->calls / steps, bytes_in_words((double)c->bytes_to_device / steps).text,
+           bytes_in_words((double)c->bytes_to_host / steps).text,
+           bytes_in_words((double)c->whole_field_bytes / steps).text);
+}
+
+static void print_ledger(const wr_results *results)
+{
+    wr_coupling_result total = {.name = "total", .class_name = "", .treatment = ""};
+    printf("\n%-16s %-15s %-9s %7s %10s %10s %13s\n", "ledger, per step", "class", "treatment",
+           "calls", "to device", "to host", "whole fields");
+    for (int i = 0; i < results->coupling_count; i++) {
+        const wr_coupling_result *c = &results->coupling[i];
+        print_traffic(c, (double)results->steps);
+        total.calls += c->calls;
+        total.bytes_to_device += c->bytes_to_device;
+        total.bytes_to_host += c->bytes_to_host;
+        total.whole_field_bytes += c->whole_field_bytes;
+    }
+    print_traffic(&total, (double)results->steps);
+}
+
+void print_bench(const wr_description *run, const wr_results *results)
+{
+    printf("\ntimed %lld steps, after %lld to warm up\n", results->steps, results->warm_up_steps);
+    printf("%.4g ns per cell-step, %.4g s a step, %.1f bytes a cell, device busy %.1f%%\n",
+           results->ns_per_cell_step, results->seconds / (double)results->steps, bytes_a_cell(run),
+           100 * results->busy);
+    print_stages(results);
+    print_ledger(results);
+}

@@ -1,0 +1,14 @@
+/* What the commands print for a reader. */
+#pragma once
+
+#include "windrow.h"
+
+const char *precision_name(wr_precision precision);
+const char *transforms_name(wr_transforms transforms);
+
+void print_backends(void);
+void print_description(const wr_description *run);
+void print_run(const wr_results *results, wr_progress end);
+/* A row is the turbines that stand within half a diameter of one another along x. */
+void print_row_powers(const wr_turbine_state *turbines, int count);
+void print_bench(const wr_description *run, const wr_results *results);

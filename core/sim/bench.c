@@ -1,0 +1,94 @@
+/* Times the step, and then profiles it. */
+#include "sim/meter.h"
+#include "sim/sim.h"
+
+#define TIMED_SECONDS 2.0
+#define PROFILED_SECONDS 0.5
+
+/* Any run of this many steps holds one update of the subgrid coefficient. */
+static long long cycle_of(const wr_sim *sim)
+{
+    return wr_sim_is_dynamic(sim) ? sim->config.model.cs_count : 1;
+}
+
+/* The steps, in whole cycles, that take at least `seconds`. */
+static long long steps_for(const wr_sim *sim, double seconds, const wr_results *sample)
+{
+    const double cycle = (double)cycle_of(sim);
+    const double each = fmax(sample->seconds / (double)sample->steps, 1e-6);
+    return (long long)(cycle * ceil(seconds / (each * cycle)));
+}
+
+static wr_status advance(wr_sim *sim, long long steps)
+{
+    for (long long n = 0; n < steps; n++)
+        WR_TRY(wr_sim_advance(sim));
+    return WR_OK;
+}
+
+static wr_status measure(wr_sim *sim, long long steps, wr_results *results)
+{
+    wr_meter meter;
+    WR_TRY(wr_meter_start(sim, &meter));
+    WR_TRY(advance(sim, steps));
+    return wr_meter_read(sim, &meter, results);
+}
+
+/* The first step, and the first update, take paths that no later one does. */
+static wr_status warm_up(wr_sim *sim, wr_results *sample)
+{
+    WR_TRY(advance(sim, 2));
+    while (wr_sim_is_dynamic(sim) && wr_sgs_schedule_of(sim->sgs)->cold)
+        WR_TRY(wr_sim_advance(sim));
+    return measure(sim, cycle_of(sim), sample);
+}
+
+static wr_status profile(wr_sim *sim, long long steps, wr_results *results)
+{
+    wr_stage_time stages[WR_MAX_STAGES];
+    wr_meter meter;
+    WR_TRY(wr_profile_start(sim->device));
+    WR_TRY(wr_meter_start(sim, &meter));
+    WR_TRY(advance(sim, steps));
+    WR_TRY(wr_wait(sim->device));
+    const double seconds = wr_meter_seconds(&meter), count = (double)steps;
+    WR_TRY(wr_profile_stop(sim->device, stages, &results->stage_count));
+    results->stages = sim->stages;
+    for (int i = 0; i < results->stage_count; i++) {
+        sim->stages[i] = (wr_stage_result){stages[i].name, (double)stages[i].calls / count,
+                                           stages[i].seconds / count, stages[i].bytes / count};
+        results->busy += stages[i].seconds / seconds;
+    }
+    return WR_OK;
+}
+
+static wr_status bench(wr_sim *sim, long long steps, wr_results *results)
+{
+    const long long first_step = sim->clock.step;
+    wr_results sample;
+    WR_TRY(warm_up(sim, &sample));
+    const long long warm_up_steps = sim->clock.step - first_step;
+    WR_TRY(measure(sim, steps > 0 ? steps : steps_for(sim, TIMED_SECONDS, &sample), results));
+    results->warm_up_steps = warm_up_steps;
+    const double seconds = fmin(PROFILED_SECONDS, 0.5 * results->seconds);
+    return profile(sim, steps_for(sim, fmax(seconds, 1e-9), results), results);
+}
+
+wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results)
+{
+    *results = (wr_results){0};
+    WR_TRY(wr_sim_require_running(sim));
+    if (sim->output)
+        return wr_config_fail(&sim->config, &sim->log, "WINDROW", "output",
+                              "must be false for a benchmark");
+    if (steps == 0)
+        return wr_fail(&sim->log, WR_BAD_INPUT, "a benchmark needs at least one step");
+    if (steps > 0 && steps % cycle_of(sim) != 0)
+        wr_notice(&sim->log,
+                  "%lld steps are no multiple of MODEL cs_count = %lld, so the subgrid updates get "
+                  "more or less than their share of the time",
+                  steps, cycle_of(sim));
+    const wr_status status = bench(sim, steps, results);
+    sim->running = status == WR_OK;
+    return status;
+}

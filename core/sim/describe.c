@@ -1,0 +1,111 @@
+/* What a caller can ask about the library and about a simulation. */
+#include "sim/sim.h"
+
+const char *wr_version(void)
+{
+    return WR_VERSION;
+}
+
+bool wr_probe_backend(int index, wr_backend_state *state)
+{
+    const char *const *name = wr_backend_names();
+    for (int i = 0; i < index && *name; i++)
+        name++;
+    if (index < 0 || !*name)
+        return false;
+    wr_log log = {0};
+    wr_device *device = NULL;
+    *state = (wr_backend_state){.name = *name};
+    state->usable = wr_device_open(*name, WR_DOUBLE, &log, &device) == WR_OK;
+    (void)snprintf(state->detail, sizeof state->detail, "%.*s", (int)sizeof state->detail - 1,
+                   state->usable ? device->info.device : log.error);
+    state->free_bytes = state->usable ? device->info.free_bytes : 0;
+    wr_device_close(device);
+    return true;
+}
+
+const char *wr_sim_error(const wr_sim *sim)
+{
+    return sim ? sim->log.error : "out of host memory";
+}
+
+static const char *subgrid_model(const wr_model_config *model)
+{
+    static const char *const names[] = {"none",
+                                        "Smagorinsky",
+                                        "dynamic",
+                                        "scale-dependent dynamic",
+                                        "Lagrangian scale-similar",
+                                        "Lagrangian scale-dependent"};
+    return names[model->sgs ? model->sgs_model : 0];
+}
+
+wr_description wr_sim_describe(const wr_sim *sim)
+{
+    const wr_config *config = &sim->config;
+    const wr_grid grid = sim->grid;
+    const double z_i = config->domain.z_i;
+    return (wr_description){
+        .backend = sim->stock.backend,
+        .device = sim->stock.device.device,
+        .precision = config->windrow.precision,
+        .transforms = sim->stock.fused ? WR_TRANSFORMS_FUSED : WR_TRANSFORMS_LIBRARY,
+        .ranks = 1,
+        .points = {grid.nx, grid.ny, grid.nz},
+        .cells = (long long)grid.nx * grid.ny * grid.nz,
+        .size = {grid.lx * z_i, grid.ly * z_i, grid.lz * z_i},
+        .subgrid_model = subgrid_model(&config->model),
+        .disks = sim->stock.disks,
+        .lines = sim->stock.lines,
+        .device_bytes = sim->stock.bytes,
+        .origin = sim->origin.words,
+        .first_step = sim->origin.clock.step,
+        .last_step = config->time.nsteps,
+        .report_interval = config->output.wbase,
+    };
+}
+
+wr_status wr_sim_fits(wr_sim *sim)
+{
+    const wr_stock *stock = &sim->stock;
+    if (stock->bytes <= stock->device.free_bytes)
+        return WR_OK;
+    const double needed = (double)stock->bytes, available = (double)stock->device.free_bytes;
+    const double usable = 0.9 * available; /* each rank has its own scratch and ghost levels */
+    return wr_fail(
+        &sim->log, WR_NO_RESOURCE,
+        "%d x %d x %d cells need %.1f GiB of memory, and %s has %.1f GiB free. %.0f ranks "
+        "with that much each would do, but this build runs on one: use a coarser grid%s",
+        sim->grid.nx, sim->grid.ny, sim->grid.nz, needed / 0x1p30, stock->device.device,
+        available / 0x1p30, ceil(needed / fmax(usable, 1)),
+        sim->config.windrow.precision == WR_DOUBLE
+            ? ", or --precision single, which halves the need"
+            : "");
+}
+
+wr_progress wr_sim_progress(const wr_sim *sim)
+{
+    const wr_clock *clock = &sim->clock;
+    const double time_unit = sim->config.domain.z_i / sim->config.model.u_star;
+    return (wr_progress){clock->step, clock->seconds, clock->dt * time_unit, clock->cfl};
+}
+
+wr_status wr_sim_turbines(wr_sim *sim, const wr_turbine_state **states, int *count)
+{
+    WR_TRY(wr_sim_require_running(sim));
+    WR_TRY(wr_turbines_read(sim->turbines, sim->readings));
+    *states = sim->turbine_states;
+    *count = wr_turbines_count(sim->turbines);
+    for (int i = 0; i < *count; i++) {
+        const wr_turbine_info info = wr_turbines_describe(sim->turbines, i);
+        sim->turbine_states[i] = (wr_turbine_state){
+            .name = info.name,
+            .kind = info.kind,
+            .position = {info.position[0], info.position[1], info.position[2]},
+            .diameter = info.diameter,
+            .power = sim->readings[i].power,
+            .mean_power = sim->readings[i].mean_power,
+        };
+    }
+    return WR_OK;
+}

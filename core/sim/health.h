@@ -1,0 +1,20 @@
+/* The measurements that show a blow-up. Each waits for the device, and gives WR_BLEW_UP, with the
+ * step and a likely cause, in place of a number that is not finite. */
+#pragma once
+
+#include "windrow.h"
+
+/* The rate of wr_flow_rate, which must also be positive, since it is to choose dt. */
+wr_status wr_health_rate_for_step(wr_sim *sim, double *rate);
+
+/* Call after every fixed step. Now and then it looks at one number. */
+wr_status wr_health_watch(wr_sim *sim);
+
+/* The CFL number of the latest step's dt with the velocity as it is. With a fixed step it also goes
+ * into the clock. */
+wr_status wr_health_cfl(wr_sim *sim, double *cfl);
+
+wr_status wr_health_energy(wr_sim *sim, double *energy);
+
+/* The same verdict on a number that the caller measured. */
+wr_status wr_health_require_finite(wr_sim *sim, double value);

@@ -1,0 +1,62 @@
+#include "sim/meter.h"
+
+#include "sim/health.h"
+#include "sim/sim.h"
+
+#include <string.h>
+#include <time.h>
+
+static double now(void)
+{
+    struct timespec time;
+    (void)clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+wr_status wr_meter_start(wr_sim *sim, wr_meter *meter)
+{
+    WR_TRY(wr_wait(sim->device));
+    meter->step = sim->clock.step;
+    memcpy(meter->ledger, sim->device->ledger, sizeof meter->ledger);
+    meter->began = now();
+    return WR_OK;
+}
+
+double wr_meter_seconds(const wr_meter *meter)
+{
+    return now() - meter->began;
+}
+
+static void read_ledger(wr_sim *sim, const wr_meter *meter, uint64_t field_bytes)
+{
+    for (wr_coupling point = 0; point < WR_COUPLING_COUNT; point++) {
+        const wr_coupling_info *info = wr_coupling_describe(point);
+        const wr_traffic before = meter->ledger[point], after = sim->device->ledger[point];
+        sim->coupling[point] = (wr_coupling_result){
+            .name = info->name,
+            .class_name = info->class_name,
+            .treatment = info->treatment,
+            .calls = after.calls - before.calls,
+            .bytes_to_device = after.bytes_to_device - before.bytes_to_device,
+            .bytes_to_host = after.bytes_to_host - before.bytes_to_host,
+            .whole_field_bytes = (after.calls - before.calls) * field_bytes,
+        };
+    }
+}
+
+wr_status wr_meter_read(wr_sim *sim, const wr_meter *meter, wr_results *results)
+{
+    const long long cells = wr_sim_describe(sim).cells, steps = sim->clock.step - meter->step;
+    WR_TRY(wr_wait(sim->device));
+    const double seconds = wr_meter_seconds(meter);
+    read_ledger(sim, meter, (uint64_t)cells * sim->device->real_bytes);
+    *results = (wr_results){
+        .steps = steps,
+        .seconds = seconds,
+        .ns_per_cell_step = steps ? 1e9 * seconds / (double)steps / (double)cells : 0,
+        .coupling = sim->coupling,
+        .coupling_count = WR_COUPLING_COUNT,
+    };
+    WR_TRY(wr_health_energy(sim, &results->kinetic_energy));
+    return wr_flow_divergence(sim->flow, &results->divergence);
+}

@@ -1,0 +1,83 @@
+#include "sim/origin.h"
+
+#include "sim/checkpoint.h"
+#include "sim/lesgo_restart.h"
+#include "sim/regrid.h"
+#include "sim/sim.h"
+
+/* A start on another grid has no history. */
+static void start_from_file(wr_sim *sim, wr_origin_kind kind, const char *name, wr_grid grid)
+{
+    wr_origin *origin = &sim->origin;
+    origin->kind = kind;
+    if (wr_same_grid(grid, sim->grid)) {
+        (void)snprintf(origin->words, sizeof origin->words, "%s", name);
+        return;
+    }
+    origin->clock.has_history = false;
+    (void)snprintf(origin->words, sizeof origin->words, "%s, interpolated from %d x %d x %d cells",
+                   name, grid.nx, grid.ny, grid.nz);
+}
+
+static wr_status choose_lesgo_or_recipe(wr_sim *sim, wr_lesgo_time time)
+{
+    wr_origin *origin = &sim->origin;
+    const char *folder = sim->config.folder;
+    const bool restart = wr_lesgo_set_exists(folder);
+    origin->clock = (wr_clock){time.step, time.time, time.seconds, time.dt, time.cfl, restart};
+    origin->set = wr_lesgo_restart_set(sim);
+    WR_TRY(wr_lesgo_set_read_grid(&origin->set));
+    if (restart) {
+        start_from_file(sim, WR_FROM_LESGO, "LESGO's restart files", origin->set.grid);
+        return wr_lesgo_set_check(&origin->set);
+    }
+    if (!wr_same_grid(origin->set.grid, sim->grid))
+        return wr_fail(&sim->log, WR_BAD_INPUT,
+                       "%s/grid.out describes another grid, but there is no vel.out.c0 to "
+                       "interpolate from; supply it, or delete grid.out to start afresh",
+                       folder);
+    if (time.step > 0 && sim->config.time.cumulative_time)
+        wr_notice(&sim->log,
+                  "%s/total_time.dat is at step %lld, but there is no restart file: the clock goes "
+                  "on with a new random field",
+                  folder, time.step);
+    origin->kind = WR_FROM_RECIPE;
+    (void)snprintf(origin->words, sizeof origin->words, "a new random field");
+    return WR_OK;
+}
+
+wr_status wr_origin_choose(wr_sim *sim, bool verify)
+{
+    wr_origin *origin = &sim->origin;
+    const bool cumulative = sim->config.time.cumulative_time;
+    wr_checkpoint_header header;
+    wr_lesgo_time time = {0};
+    *origin = (wr_origin){0};
+    WR_TRY(wr_checkpoint_find(sim, verify, &header));
+    if (cumulative || header.found)
+        WR_TRY(wr_lesgo_time_read(sim->config.folder, &sim->log, &time));
+
+    if (header.found &&
+        !(wr_lesgo_set_exists(sim->config.folder) && time.step > header.clock.step)) {
+        origin->clock = header.clock;
+        start_from_file(sim, WR_FROM_CHECKPOINT, wr_checkpoint_name(header.previous), header.grid);
+    } else {
+        WR_TRY(choose_lesgo_or_recipe(sim, time));
+    }
+    origin->previous = header.previous;
+    if (!cumulative)
+        origin->clock = (wr_clock){.has_history = origin->clock.has_history};
+    return WR_OK;
+}
+
+wr_status wr_origin_load(wr_sim *sim)
+{
+    const wr_origin *origin = &sim->origin;
+    sim->clock = origin->clock;
+    if (origin->kind == WR_FROM_CHECKPOINT)
+        return wr_checkpoint_load(sim, origin->previous);
+    WR_TRY(wr_turbines_read_lesgo_restart(sim->turbines));
+    if (origin->kind == WR_FROM_LESGO)
+        return wr_lesgo_restart_load(sim, origin->set);
+    return wr_flow_start(sim->flow, wr_turbines_start_roughness(sim->turbines));
+}

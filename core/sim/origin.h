@@ -1,0 +1,22 @@
+/* What a run starts from: a checkpoint, LESGO's restart files, or a recipe. */
+#pragma once
+
+#include "flow/clock.h"
+#include "io/lesgo_set.h"
+
+typedef enum wr_origin_kind { WR_FROM_RECIPE, WR_FROM_LESGO, WR_FROM_CHECKPOINT } wr_origin_kind;
+
+typedef struct wr_origin {
+    wr_origin_kind kind;
+    wr_clock clock;   /* that the run starts with */
+    wr_lesgo_set set; /* for WR_FROM_LESGO */
+    bool previous; /* for WR_FROM_CHECKPOINT: the newest is unusable, and this is the one before */
+    char words[160];
+} wr_origin;
+
+/* Chooses sim->origin, and checks its files. With `verify`, all of a checkpoint is read for that.
+ */
+wr_status wr_origin_choose(wr_sim *sim, bool verify);
+
+/* Sets the clock and the state of every module. */
+wr_status wr_origin_load(wr_sim *sim);

@@ -1,0 +1,99 @@
+#include "sim/regrid.h"
+
+#include "sim/sim.h"
+#include "spectral/exchange.h"
+
+#include <stdlib.h>
+
+/* The two old levels in use. Neighbours differ in parity, which picks the slot. */
+typedef struct window {
+    double *plane[2];
+    int level[2];
+} window;
+
+static bool same_length(double a, double b)
+{
+    return fabs(a - b) <= 1e-14 * a; /* uniform_spacing may round otherwise elsewhere */
+}
+
+bool wr_same_grid(wr_grid a, wr_grid b)
+{
+    return a.nx == b.nx && a.ny == b.ny && a.nz == b.nz && same_length(a.lx, b.lx) &&
+           same_length(a.ly, b.ly) && same_length(a.lz, b.lz);
+}
+
+/* `at` is in old cells. */
+static wr_bracket periodic(double at, int points)
+{
+    const double within = fmod(at, points);
+    const int low = (int)fmax(0, within);
+    return (wr_bracket){low, (low + 1) % points, within - low};
+}
+
+static double offset_of(int axis)
+{
+    return axis == WR_Z ? 0 : 0.5;
+}
+
+wr_bracket wr_levels_around(wr_grid grid, int axis, double z)
+{
+    const int top = axis == WR_Z ? grid.nz : grid.nz - 1;
+    const double within = fmin(fmax(z / grid.dz - offset_of(axis), 0), top);
+    const int low = (int)within;
+    return (wr_bracket){low, wr_min_int(low + 1, top), within - low};
+}
+
+static wr_status fetch(const wr_old_velocity *old, window *held, int axis, int level)
+{
+    if (held->level[level % 2] == level)
+        return WR_OK;
+    held->level[level % 2] = level;
+    return old->read(old->context, axis, level, held->plane[level % 2]);
+}
+
+static double bilinear(const double *plane, int nx, wr_bracket x, wr_bracket y)
+{
+    const double *south = plane + (size_t)y.low * nx, *north = plane + (size_t)y.high * nx;
+    return wr_blend(wr_blend(south[x.low], south[x.high], x.t),
+                    wr_blend(north[x.low], north[x.high], x.t), y.t);
+}
+
+static void interpolate(wr_grid from, const window *held, wr_bracket z, wr_grid to, double *plane)
+{
+    for (int j = 0; j < to.ny; j++) {
+        const wr_bracket y = periodic(j * to.dy / from.dy, from.ny);
+        for (int i = 0; i < to.nx; i++) {
+            const wr_bracket x = periodic(i * to.dx / from.dx, from.nx);
+            *plane++ = wr_blend(bilinear(held->plane[z.low % 2], from.nx, x, y),
+                                bilinear(held->plane[z.high % 2], from.nx, x, y), z.t);
+        }
+    }
+}
+
+static wr_status regrid_component(wr_sim *sim, const wr_old_velocity *old, window held, int axis)
+{
+    const wr_levels levels = wr_sim_levels(sim, axis);
+    for (int k = levels.first; k < levels.first + levels.count; k++) {
+        const wr_bracket z =
+            wr_levels_around(old->grid, axis, (k + offset_of(axis)) * sim->grid.dz);
+        WR_TRY(fetch(old, &held, axis, z.low));
+        WR_TRY(fetch(old, &held, axis, z.high));
+        interpolate(old->grid, &held, z, sim->grid, sim->plane);
+        WR_TRY(
+            wr_put_analyzed(sim->spectral, WR_AT_state, sim->flow->velocity[axis], k, sim->plane));
+    }
+    return WR_OK;
+}
+
+wr_status wr_regrid(wr_sim *sim, const wr_old_velocity *old)
+{
+    const size_t points = (size_t)old->grid.nx * old->grid.ny;
+    double *planes = malloc(2 * points * sizeof *planes);
+    if (!planes)
+        return wr_out_of_memory(&sim->log);
+    wr_status status = WR_OK;
+    for (int axis = 0; axis < 3 && status == WR_OK; axis++)
+        status = regrid_component(sim, old, (window){{planes, planes + points}, {-1, -1}}, axis);
+    free(planes);
+    return status == WR_OK ? wr_flow_accept_import(sim->flow) : status;
+}

@@ -1,0 +1,27 @@
+/* A velocity from another grid, interpolated one level at a time. */
+#pragma once
+
+#include "spectral/spectral.h"
+
+/* Two neighbouring points, and the share of the second. */
+typedef struct wr_bracket {
+    int low, high;
+    double t;
+} wr_bracket;
+
+/* The levels of component `axis` round the height `z`; beyond the end levels, that level alone. */
+wr_bracket wr_levels_around(wr_grid grid, int axis, double z);
+
+typedef struct wr_old_velocity {
+    wr_grid grid;
+    /* One level of a component at that grid's points, as [ny][nx]. */
+    wr_status (*read)(void *context, int axis, int level, double *plane);
+    void *context;
+} wr_old_velocity;
+
+/* Whether a field of one grid is, as it stands, a field of the other. */
+bool wr_same_grid(wr_grid a, wr_grid b);
+
+/* Sets the velocity. A point keeps its position, so the old domain is tiled or cut, and its end
+ * levels are carried on beyond it. */
+wr_status wr_regrid(wr_sim *sim, const wr_old_velocity *old);

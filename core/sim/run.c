@@ -1,0 +1,100 @@
+/* Steps with their output, checkpoints, and the time loop. */
+#include "sim/checkpoint.h"
+#include "sim/health.h"
+#include "sim/lesgo_restart.h"
+#include "sim/meter.h"
+#include "sim/sim.h"
+
+/* A failure may come in mid-step, and what it leaves must never be stepped on or saved. The series
+ * are still written out, since they show what led up to it. */
+static wr_status halt_on_failure(wr_sim *sim, wr_status status)
+{
+    if (status == WR_OK)
+        return WR_OK;
+    sim->running = false;
+    if (sim->output) {
+        const wr_log cause = sim->log;
+        (void)wr_output_flush(sim->output);
+        sim->log = cause;
+    }
+    return status;
+}
+
+/* The series go first, so that no checkpoint is ahead of them. LESGO's files go last: a kill in
+ * the middle of their set then leaves a checkpoint that wins over it. */
+static wr_status save(wr_sim *sim)
+{
+    double energy, cfl;
+    if (sim->saved_step == sim->clock.step)
+        return WR_OK;
+    WR_TRY(wr_health_energy(sim, &energy));
+    WR_TRY(wr_health_cfl(sim, &cfl));
+    WR_TRY(wr_output_flush(sim->output));
+    WR_TRY(wr_checkpoint_save(sim));
+    sim->saved_step = sim->clock.step;
+    return sim->config.windrow.lesgo_files ? wr_lesgo_restart_save(sim) : WR_OK;
+}
+
+static wr_status step_and_write(wr_sim *sim)
+{
+    const wr_output_config *output = &sim->config.output;
+    if (sim->output)
+        WR_TRY(wr_output_before_step(sim->output));
+    WR_TRY(wr_sim_advance(sim));
+    double cfl;
+    if (sim->clock.step % output->wbase == 0)
+        WR_TRY(wr_health_cfl(sim, &cfl));
+    if (!sim->output)
+        return WR_OK;
+    WR_TRY(wr_output_after_step(sim->output));
+    return output->checkpoint_data && sim->clock.step % output->checkpoint_nskip == 0 ? save(sim)
+                                                                                      : WR_OK;
+}
+
+wr_status wr_sim_step(wr_sim *sim)
+{
+    WR_TRY(wr_sim_require_running(sim));
+    return halt_on_failure(sim, step_and_write(sim));
+}
+
+wr_status wr_sim_checkpoint(wr_sim *sim)
+{
+    WR_TRY(wr_sim_require_running(sim));
+    if (!sim->output)
+        return wr_config_fail(&sim->config, &sim->log, "WINDROW", "output",
+                              "is false, so no checkpoint can be written");
+    return save(sim);
+}
+
+static wr_status conclude(wr_sim *sim, const wr_meter *meter, bool save_anyway, wr_results *results)
+{
+    WR_TRY(wr_meter_read(sim, meter, results));
+    if (!sim->output || (results->steps == 0 && !save_anyway))
+        return WR_OK;
+    WR_TRY(save(sim));
+    return results->steps > 0 ? wr_output_conclude(sim->output) : WR_OK;
+}
+
+wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *context,
+                     wr_results *results)
+{
+    const wr_time_config *time = &sim->config.time;
+    wr_meter meter;
+    *results = (wr_results){0};
+    WR_TRY(wr_sim_require_running(sim));
+    WR_TRY(wr_meter_start(sim, &meter));
+    long long left = steps < 0 ? time->nsteps - sim->clock.step : steps;
+    bool wanted = true, in_time = true;
+    for (; left > 0 && wanted && in_time; left--) {
+        WR_TRY(wr_sim_step(sim));
+        const wr_progress progress = wr_sim_progress(sim);
+        wanted = !observer || observer(context, &progress);
+        in_time = time->runtime <= 0 || wr_meter_seconds(&meter) < time->runtime;
+    }
+    WR_TRY(halt_on_failure(sim, conclude(sim, &meter, steps == 0, results)));
+    if (left <= 0)
+        return WR_OK;
+    return wr_fail(&sim->log, WR_STOPPED, "stopped after step %lld, %s; %s", sim->clock.step,
+                   wanted ? "as TIME runtime is up" : "on request",
+                   sim->output ? "run again to go on from the checkpoint" : "nothing was saved");
+}

@@ -1,0 +1,154 @@
+/* Opening, starting and closing a simulation. */
+#include "sim/health.h"
+#include "sim/lock.h"
+#include "sim/sim.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void pass_notice_on(void *context, const char *message)
+{
+    wr_sim *sim = context;
+    if (!sim->running) {
+        if (sim->notices_given && strstr(sim->notices_given, message))
+            return;
+        const size_t held = sim->notices_given ? strlen(sim->notices_given) : 0;
+        const size_t room = strlen(message) + sizeof "\n";
+        char *grown = realloc(sim->notices_given, held + room);
+        if (grown) {
+            (void)snprintf(grown + held, room, "%s\n", message);
+            sim->notices_given = grown;
+        }
+    }
+    sim->options.notice(sim->options.context, message);
+}
+
+static wr_status assemble(wr_sim *sim, const char *backend, bool rehearsal)
+{
+    const wr_windrow_config *windrow = &sim->config.windrow;
+    const wr_spectral_options options = {windrow->transforms, (wr_fused_axis)windrow->fused_axis,
+                                         windrow->slab_depth};
+    WR_TRY(wr_device_open(backend, windrow->precision, &sim->log, &sim->device));
+    sim->device->rehearsal = rehearsal;
+    WR_TRY(wr_spectral_create(sim->device, sim->grid, options, &sim->spectral));
+    WR_TRY(wr_flow_create(sim->spectral, &sim->config, &sim->flow));
+    WR_TRY(wr_sgs_create(sim->flow, &sim->sgs));
+    WR_TRY(wr_turbines_create(sim->flow, &sim->turbines));
+    if (windrow->output)
+        WR_TRY(wr_output_create(sim, &sim->output));
+    return wr_spectral_commit(sim->spectral);
+}
+
+static void dismantle(wr_sim *sim)
+{
+    wr_output_destroy(sim->output);
+    if (sim->turbines)
+        wr_turbines_destroy(sim->turbines);
+    if (sim->sgs)
+        wr_sgs_destroy(sim->sgs);
+    if (sim->flow)
+        wr_flow_destroy(sim->flow);
+    if (sim->spectral)
+        wr_spectral_destroy(sim->spectral);
+    wr_device_close(sim->device);
+    sim->output = NULL;
+    sim->turbines = NULL;
+    sim->sgs = NULL;
+    sim->flow = NULL;
+    sim->spectral = NULL;
+    sim->device = NULL;
+}
+
+/* Keeps what wr_sim_describe needs of the modules, which a rehearsal does not keep. */
+static void take_stock(wr_sim *sim)
+{
+    wr_stock *stock = &sim->stock;
+    *stock = (wr_stock){
+        .device = sim->device->info, .bytes = sim->device->bytes, .fused = sim->spectral->fused};
+    memcpy(stock->backend, sim->device->backend_name, sizeof stock->backend);
+    for (int i = 0; i < wr_turbines_count(sim->turbines); i++)
+        ++*(wr_turbines_describe(sim->turbines, i).has_blades ? &stock->lines : &stock->disks);
+}
+
+static wr_status rehearse(wr_sim *sim)
+{
+    WR_TRY(assemble(sim, sim->config.windrow.backend, true));
+    take_stock(sim);
+    WR_TRY(wr_origin_choose(sim, false));
+    return sim->origin.kind == WR_FROM_CHECKPOINT ? WR_OK
+                                                  : wr_turbines_read_lesgo_restart(sim->turbines);
+}
+
+wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out)
+{
+    wr_sim *sim = *out = calloc(1, sizeof *sim);
+    if (!sim)
+        return WR_NO_RESOURCE;
+    sim->lock = -1;
+    sim->saved_step = -1;
+    if (options)
+        sim->options = *options;
+    sim->log.notice = sim->options.notice ? pass_notice_on : NULL;
+    sim->log.context = sim;
+    wr_config config;
+    WR_TRY(wr_config_read(path, sim->options.settings, sim->options.setting_count, &sim->log,
+                          &config));
+    sim->config = config;
+    const wr_domain_config *d = &config.domain;
+    sim->grid = wr_grid_make(d->nx, d->ny, d->nz, d->lx, d->ly, d->lz);
+    const wr_status status = rehearse(sim);
+    dismantle(sim);
+    sim->may_start = status == WR_OK;
+    return status;
+}
+
+static wr_status allocate_host_buffers(wr_sim *sim)
+{
+    const size_t turbines = (size_t)wr_turbines_count(sim->turbines) + 1;
+    sim->plane = malloc((sim->grid.nx + (size_t)2) * sim->grid.ny * sizeof *sim->plane);
+    sim->readings = calloc(turbines, sizeof *sim->readings);
+    sim->turbine_states = calloc(turbines, sizeof *sim->turbine_states);
+    return sim->plane && sim->readings && sim->turbine_states ? WR_OK : wr_out_of_memory(&sim->log);
+}
+
+wr_status wr_sim_start(wr_sim *sim)
+{
+    if (!sim->may_start)
+        return wr_fail(&sim->log, WR_BAD_INPUT, "a simulation starts once, after it has opened");
+    sim->may_start = false;
+    WR_TRY(wr_sim_fits(sim));
+    if (sim->config.windrow.output)
+        WR_TRY(wr_folder_lock(sim->config.folder, &sim->log, &sim->lock));
+    WR_TRY(wr_origin_choose(sim, true)); /* again, now that no other run can change the files */
+    WR_TRY(assemble(sim, sim->stock.backend, false));
+    WR_TRY(allocate_host_buffers(sim));
+    WR_TRY(wr_origin_load(sim));
+    take_stock(sim);
+    double cfl;
+    WR_TRY(wr_health_cfl(sim, &cfl));
+    sim->running = true;
+    return WR_OK;
+}
+
+wr_status wr_sim_require_running(wr_sim *sim)
+{
+    return sim->running ? WR_OK
+                        : wr_fail(&sim->log, WR_BAD_INPUT,
+                                  "the simulation has not started, or has failed since");
+}
+
+void wr_sim_close(wr_sim *sim)
+{
+    if (!sim)
+        return;
+    if (sim->device)
+        (void)wr_wait(sim->device); /* queued copies may still point into the modules */
+    dismantle(sim);
+    wr_folder_unlock(sim->config.folder, sim->lock);
+    wr_config_free(&sim->config);
+    free(sim->notices_given);
+    free(sim->plane);
+    free(sim->readings);
+    free(sim->turbine_states);
+    free(sim);
+}

@@ -1,0 +1,68 @@
+/* A simulation: the modules of a case on one device. The files of core/sim share this. */
+#pragma once
+
+#include "sgs/sgs.h"
+#include "sim/origin.h"
+#include "sim/output.h"
+#include "turbines/turbines.h"
+
+/* What a set-up came to, rehearsed or real. */
+typedef struct wr_stock {
+    char backend[sizeof((wr_device *)0)->backend_name];
+    wr_backend_info device;
+    size_t bytes;
+    bool fused;
+    int disks, lines;
+} wr_stock;
+
+struct wr_sim {
+    wr_log log;
+    wr_config config;
+    wr_grid grid;
+    wr_stock stock;
+    wr_origin origin;
+
+    /* Set-up runs twice, first as a rehearsal, and its notices are passed on only once. */
+    wr_options options;
+    char *notices_given;
+
+    wr_device *device;
+    wr_spectral *spectral;
+    wr_flow *flow;
+    wr_sgs *sgs;
+    wr_turbines *turbines;
+    wr_output *output; /* null while nothing may be written */
+    double *plane;     /* on the host: room for one level of points or of modes */
+
+    wr_clock clock;
+    bool may_start;       /* opened, and not yet started */
+    bool running;         /* started, and nothing has failed since */
+    bool rate_requested;  /* for the velocity as it is now */
+    long long cfl_step;   /* when clock.cfl was measured, with a fixed step */
+    long long saved_step; /* of the latest checkpoint of this run, or -1 */
+    int lock;             /* the descriptor that holds the case folder, or -1 */
+
+    /* What the public API hands out. */
+    wr_coupling_result coupling[WR_COUPLING_COUNT];
+    wr_stage_result stages[WR_MAX_STAGES];
+    wr_turbine_reading *readings;
+    wr_turbine_state *turbine_states;
+};
+
+/* WR_BAD_INPUT unless the simulation is running. */
+wr_status wr_sim_require_running(wr_sim *sim);
+
+/* One time step, without output. */
+wr_status wr_sim_advance(wr_sim *sim);
+
+/* The levels that carry component `axis` of a vector. */
+static inline wr_levels wr_sim_levels(const wr_sim *sim, int axis)
+{
+    return axis == WR_Z ? wr_faces(sim->spectral) : wr_centres(sim->spectral);
+}
+
+/* Whether the subgrid model updates its coefficient every cs_count steps. */
+static inline bool wr_sim_is_dynamic(const wr_sim *sim)
+{
+    return sim->config.model.sgs && sim->config.model.sgs_model > 1;
+}

@@ -1,0 +1,89 @@
+"""Fixtures of the end-to-end tests.
+
+They run $WINDROW (by default build/windrow) on $WINDROW_TEST_BACKEND (by default the host), by the
+route $WINDROW_TEST_TRANSFORMS if that is set.
+"""
+
+import itertools
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# A boundary layer whose sizes all differ, so that swapped axes show.
+SMALL_CASE = {
+    "DOMAIN": {"Nx": 16, "Ny": 12, "Nz": 8, "z_i": 1000.0, "Lx": 3.0, "Ly": 2.0, "Lz": 1.0},
+    "MODEL": {"sgs_model": 1, "u_star": 0.45},
+    "TIME": {"nsteps": 10, "dt": 4e-4},
+    "FLOW_COND": {"lbc_mom": 2, "zo": 1e-4},
+}
+
+
+class Windrow:
+    """Runs the executable."""
+
+    def __init__(self, scratch):
+        self.path = Path(os.environ.get("WINDROW", ROOT / "build" / "windrow")).resolve()
+        self.backend = os.environ.get("WINDROW_TEST_BACKEND", "host")
+        self.transforms = os.environ.get("WINDROW_TEST_TRANSFORMS")
+        self.scratch = scratch
+
+    def command(self, *words):
+        """The command line. Options among `words` win over the backend and route of the tests."""
+        words = [str(word) for word in words]
+        if len(words) > 1 and words[0] in ("run", "check", "bench"):
+            route = ["--transforms", self.transforms] if self.transforms else []
+            words[1:1] = ["--backend", self.backend, *route]
+        return [str(self.path), *words]
+
+    def __call__(self, *words, status=0, **options):
+        """Runs to the end, and requires that exit status unless it is None."""
+        done = subprocess.run(
+            self.command(*words), capture_output=True, text=True, timeout=300, **options
+        )
+        assert status in (None, done.returncode), f"exit {done.returncode}: {done.stderr}"
+        return done
+
+    def report(self, *words, **options):
+        """The same with --report, whose content it returns."""
+        path = self.scratch / "report.json"
+        self(*words, "--report", path, **options)
+        return json.loads(path.read_text())
+
+
+def conf_value(value):
+    if isinstance(value, bool):
+        return ".true." if value else ".false."
+    return f"'{value}'" if isinstance(value, str) else str(value)
+
+
+@pytest.fixture
+def windrow(tmp_path_factory):
+    """windrow("run", case, "--steps", 3, status=0) gives the finished process."""
+    return Windrow(tmp_path_factory.mktemp("windrow"))
+
+
+@pytest.fixture
+def make_case(tmp_path):
+    """make_case(MODEL={"sgs_model": 5}) gives a new folder with SMALL_CASE so changed.
+
+    A key whose value is None is left out.
+    """
+    numbers = itertools.count(1)
+
+    def make(**changes):
+        folder = tmp_path / f"case{next(numbers)}"
+        folder.mkdir()
+        lines = []
+        for block in {**SMALL_CASE, **changes}:
+            keys = {**SMALL_CASE.get(block, {}), **changes.get(block, {})}
+            body = [f"  {key} = {conf_value(v)}" for key, v in keys.items() if v is not None]
+            lines += [f"{block} {{", *body, "}"]
+        (folder / "lesgo.conf").write_text("\n".join(lines) + "\n")
+        return folder
+
+    return make

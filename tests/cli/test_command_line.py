@@ -1,0 +1,197 @@
+"""Commands, options, reports and exit codes."""
+
+import json
+import os
+import pty
+import re
+import subprocess
+
+import pytest
+from case_files import CFL_STEP, LAGRANGIAN, WITH_DISKS, saved_step, snapshot
+from conftest import ROOT
+
+DESCRIPTION = {"backend", "device", "precision", "transforms", "ranks", "cells", "device_bytes"}
+RESULTS = {"steps", "ns_per_cell_step", "kinetic_energy", "divergence", "coupling"}
+HUGE = {"Nx": 16384, "Ny": 4096, "Nz": 4096}
+
+
+def test_version_and_backends(windrow):
+    assert re.fullmatch(r"windrow \d+\.\d+\.\d+\n", windrow("--version").stdout)
+    lines = windrow("backends").stdout.splitlines()
+    assert {line.split()[0] for line in lines} == {"host", "cuda", "hip", "omp", "interop"}
+    assert any(re.match(r"host +ready", line) for line in lines)
+
+
+def test_the_manual_has_every_option_and_report_field(windrow, make_case):
+    manual = (ROOT / "docs" / "command-line.md").read_text()
+    report = windrow.report("bench", make_case(**WITH_DISKS), "--steps", 2)
+    fields = [*report, *report["coupling"][0], *report["stages"][0], *report["turbines"][0]]
+    options = re.findall(r"^  (--[a-z-]+)", windrow("--help").stdout, re.M)
+    assert len(options) >= 9
+    assert [word for word in fields + options if f"`{word}" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("words", "part"),
+    [
+        ([], "name a command"),
+        (["walk"], "no command 'walk'"),
+        (["run"], "name a case"),
+        (["backends", "now"], "takes no arguments"),
+        (["verify", "CASE"], "not built"),
+        (["run", "CASE", "CASE"], "two cases"),
+        (["run", "CASE", "--precursor", "CASE"], "not built"),
+        (["run", "CASE", "--step", "3"], "no option --step"),
+        (["run", "CASE", "--steps"], "needs a value"),
+        (["run", "CASE", "--report", "--no-output"], "needs a value"),
+        (["run", "CASE", "--steps", "3x"], "whole number"),
+        (["run", "CASE", "--steps=-1"], "whole number"),
+        (["run", "CASE", "--steps", "9" * 20], "whole number"),
+        (["run", "CASE", "--no-output=1"], "takes no value"),
+        (["run", "CASE", "--backend", "abacus"], "abacus"),
+        (["run", "CASE", "--precision", "half"], "half"),
+        (["run", "CASE", "--with", "kites"], "kites"),
+        (["run", "CASE", "--set", "DOMAIN.Nx=15"], "Nx"),
+        (["run", "CASE", "--report", "CASE/missing/report.json"], "cannot write the report"),
+        (["run", "CASE/missing"], "missing"),
+        (["bench", "CASE", "--steps", "0"], "at least one step"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_is_written(windrow, make_case, words, part):
+    case = make_case()
+    before = snapshot(case)
+    done = windrow(*(word.replace("CASE", str(case)) for word in words), status=2)
+    assert part in done.stderr
+    assert snapshot(case) == before
+
+
+def test_a_backend_that_cannot_run_is_an_error(windrow, make_case):
+    lines = windrow("backends").stdout.splitlines()
+    absent = [line.split()[0] for line in lines if line.split()[1] == "unavailable"]
+    if not absent:
+        pytest.skip("every backend can run here")
+    windrow("run", make_case(), "--backend", absent[0], status=4)
+
+
+def test_a_run_reports_what_it_did(windrow, make_case):
+    report = windrow.report("run", make_case())
+    assert report.keys() >= DESCRIPTION | RESULTS
+    assert (report["backend"], report["precision"]) == (windrow.backend, "double")
+    assert (report["cells"], report["steps"], report["ranks"]) == (16 * 12 * 8, 10, 1)
+    assert report["simulated_seconds"] == pytest.approx(10 * 4e-4 * 1000 / 0.45)
+    assert report["divergence"] < 1e-12
+    assert len({point["class"] for point in report["coupling"]}) == 9
+
+
+def test_single_precision_follows_double(windrow, make_case):
+    double = windrow.report("run", make_case())
+    single = windrow.report("run", make_case(), "--precision", "single")
+    assert single["device_bytes"] < 0.7 * double["device_bytes"]
+    assert 0 < abs(single["kinetic_energy"] / double["kinetic_energy"] - 1) < 1e-5
+
+
+def test_steps_count_from_the_restart_and_nsteps_does_not(windrow, make_case):
+    case = make_case()
+    windrow("run", case, "--steps", 4)
+    assert windrow.report("run", case / "lesgo.conf")["steps"] == 6
+    before = snapshot(case)
+    assert "already reached" in windrow("run", case).stderr
+    assert snapshot(case) == before
+    windrow("run", case, "--steps=3")
+    assert saved_step(case) == 13
+
+
+@pytest.mark.parametrize("words", [["check"], ["bench", "--steps", 3], ["run", "--no-output"]])
+def test_nothing_is_written_into_the_case(windrow, make_case, words):
+    case = make_case(**WITH_DISKS, OUTPUT={"checkpoint_data": True, "checkpoint_nskip": 2})
+    before = snapshot(case)
+    windrow(*words, case, "--lesgo-files")
+    assert snapshot(case) == before
+
+
+def test_check_foretells_the_memory_of_a_run(windrow, make_case):
+    case = make_case(MODEL=LAGRANGIAN, **WITH_DISKS)
+    checked = windrow.report("check", case)
+    assert checked.keys() >= DESCRIPTION
+    assert not RESULTS & checked.keys()
+    assert checked["device_bytes"] == windrow.report("run", case)["device_bytes"]
+
+
+def test_a_notice_of_the_set_up_comes_once(windrow, make_case):
+    case = make_case(DOMAIN={"nproc": 3}, TURBINES=WITH_DISKS["TURBINES"])
+    notices = windrow("run", case).stderr.splitlines()
+    assert len(notices) == len(set(notices)) >= 2
+
+
+def test_a_grid_too_large_is_checked_but_not_run(windrow, make_case):
+    case = make_case(DOMAIN=HUGE, FLOW_COND={"lbc_mom": 0}, WINDROW={"transforms": "library"})
+    words = case, "--transforms", "library"
+    report = windrow.report("check", *words)
+    assert report["cells"] == 2**38
+    assert report["device_bytes"] > 7 * 8 * 2**38
+    before = snapshot(case)
+    assert re.search(r"need [\d.]+ GiB.* \d+ ranks", windrow("run", *words, status=4).stderr)
+    assert snapshot(case) == before
+
+
+def test_progress_is_plain_lines_in_a_file(windrow, make_case):
+    out = windrow("run", make_case(OUTPUT={"wbase": 4})).stdout
+    pattern = r"^step (\d+)/10  time \S+ s  CFL \S+  \S+ ns/cell-step  .+ left$"
+    assert re.findall(pattern, out, re.M) == ["4", "8", "10"]
+    assert "\033" not in out
+
+
+def test_progress_is_one_line_on_a_terminal(windrow, make_case):
+    master, slave = pty.openpty()
+    env = {**os.environ, "TERM": "xterm"}
+    subprocess.run(windrow.command("run", make_case()), stdout=slave, env=env, check=True)
+    os.write(slave, b"END")
+    shown = b""
+    while not shown.endswith(b"END"):
+        shown += os.read(master, 4096)
+    os.close(slave)
+    os.close(master)
+    assert re.search(rb"\rstep 1/10[^\n]*\rstep 10/10[^\n]*\ntook 10 steps", shown)
+
+
+def test_the_summary_has_each_rows_mean_power(windrow, make_case, tmp_path):
+    out = windrow("run", make_case(**WITH_DISKS), "--report", tmp_path / "r.json").stdout
+    turbines = json.loads((tmp_path / "r.json").read_text())["turbines"]
+    rows = re.findall(r"^ +\d+ +(\S+) +(\d+) +(\S+) ([kMG]?)W", out, re.M)
+    assert len(rows) == 2
+    for x, count, power, prefix in rows:
+        members = [t["mean_power"] for t in turbines if abs(t["x"] - float(x)) < 1]
+        assert len(members) == int(count) == 2
+        watts = float(power) * 1000 ** ["", "k", "M", "G"].index(prefix)
+        assert watts == pytest.approx(sum(members) / 2, rel=6e-3)  # three digits
+
+
+def test_bench_times_whole_cycles_after_the_first_update(windrow, make_case):
+    report = windrow.report("bench", make_case(MODEL={**LAGRANGIAN, "dyn_init": 9}, TIME=CFL_STEP))
+    assert report["warm_up_steps"] > 9
+    assert report["steps"] % 3 == 0
+    assert report["seconds_per_step"] * 1e9 / 1536 == pytest.approx(report["ns_per_cell_step"])
+    assert 0 < report["device_busy"] <= 1
+    assert any(stage["bytes_per_second"] for stage in report["stages"])
+    cfl = next(point for point in report["coupling"] if point["name"] == "cfl")
+    assert cfl["calls"] == report["steps"]
+    assert cfl["whole_field_bytes"] == report["steps"] * 1536 * 8
+
+
+@pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
+@pytest.mark.parametrize("command", ["run", "bench"])
+def test_the_traffic_of_ordinary_steps_does_not_grow_with_the_grid(
+    windrow, make_case, command, time
+):
+    def traffic(scale):
+        case = make_case(
+            DOMAIN={"Nx": 16 * scale, "Ny": 12 * scale, "Nz": 8 * scale},
+            MODEL=LAGRANGIAN,
+            TIME=time,
+            TURBINES=WITH_DISKS["TURBINES"],
+            WINDROW={"with": "disks", "turbine_interval": 100, "profile_interval": 100},
+        )
+        points = windrow.report(command, case, "--steps", 9)["coupling"]
+        return sum(p["bytes_to_device"] + p["bytes_to_host"] for p in points) / 9
+
+    assert 0 < traffic(1) == traffic(2) <= 256

@@ -1,0 +1,102 @@
+/* The public API, on a case that writes nothing. */
+#include "support/input.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static int write_case(void **state)
+{
+    char *path = strdup("/tmp/windrow-XXXXXX");
+    *state = path;
+    FILE *stream = path ? fdopen(mkstemp(path), "w") : NULL;
+    if (!stream)
+        return -1;
+    const char *backend = getenv("WINDROW_TEST_BACKEND"),
+               *route = getenv("WINDROW_TEST_TRANSFORMS");
+    (void)fprintf(stream,
+                  "DOMAIN {\nNx = 16\nNy = 12\nNz = 6\n}\nMODEL {\ndyn_init = 5\n}\n"
+                  "TIME {\nuse_cfl_dt = true\n}\nFLOW_COND {\nlbc_mom = 2\n}\n"
+                  "WINDROW {\noutput = false\nbackend = '%s'\ntransforms = '%s'\n}\n",
+                  backend ? backend : "host", route ? route : "auto");
+    return fclose(stream);
+}
+
+static int remove_case(void **state)
+{
+    const int result = unlink(*state);
+    free(*state);
+    return result;
+}
+
+static wr_sim *started(const char *path, const char *setting)
+{
+    wr_sim *sim;
+    assert_int_equal(
+        wr_sim_open(path, &(wr_options){.settings = &setting, .setting_count = 1}, &sim), WR_OK);
+    assert_int_equal(wr_sim_start(sim), WR_OK);
+    return sim;
+}
+
+static double energy_after(wr_sim *sim, long long steps)
+{
+    wr_results results;
+    assert_int_equal(wr_sim_run(sim, steps, NULL, NULL, &results), WR_OK);
+    wr_sim_close(sim);
+    return results.kinetic_energy;
+}
+
+static void two_simulations_leave_each_other_alone(void **state)
+{
+    const double alone = energy_after(started(*state, "WINDROW.seed=1"), 8);
+    wr_sim *first = started(*state, "WINDROW.seed=1"), *second = started(*state, "DOMAIN.Nx=24");
+    for (int n = 0; n < 6; n++) {
+        assert_int_equal(wr_sim_step(first), WR_OK);
+        assert_int_equal(wr_sim_step(second), WR_OK);
+    }
+    assert_true(energy_after(second, 2) != alone);
+    assert_near(energy_after(first, 2), alone, 0);
+}
+
+static bool until_step_3(void *context, const wr_progress *progress)
+{
+    (void)context;
+    return progress->step < 3;
+}
+
+static void a_stopped_run_can_go_on(void **state)
+{
+    wr_results results;
+    wr_sim *sim = started(*state, "WINDROW.seed=1");
+    assert_int_equal(wr_sim_run(sim, 9, until_step_3, NULL, &results), WR_STOPPED);
+    assert_int_equal(results.steps, 3);
+    assert_near(energy_after(sim, 6), energy_after(started(*state, "WINDROW.seed=1"), 9), 0);
+}
+
+static void calls_out_of_order_are_refused(void **state)
+{
+    wr_sim *sim;
+    assert_int_equal(wr_sim_open("/no/such/case", NULL, &sim), WR_BAD_INPUT);
+    assert_message(wr_sim_error(sim), "/no/such/case");
+    assert_int_equal(wr_sim_start(sim), WR_BAD_INPUT);
+    wr_sim_close(sim);
+
+    assert_int_equal(wr_sim_open(*state, NULL, &sim), WR_OK);
+    assert_int_equal(wr_sim_step(sim), WR_BAD_INPUT);
+    assert_int_equal(wr_sim_start(sim), WR_OK);
+    assert_int_equal(wr_sim_start(sim), WR_BAD_INPUT);
+    assert_int_equal(wr_sim_checkpoint(sim), WR_BAD_INPUT);
+    assert_int_equal(wr_sim_step(sim), WR_OK);
+    wr_sim_close(sim);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(two_simulations_leave_each_other_alone),
+        cmocka_unit_test(a_stopped_run_can_go_on),
+        cmocka_unit_test(calls_out_of_order_are_refused),
+    };
+    return cmocka_run_group_tests(tests, write_case, remove_case);
+}
