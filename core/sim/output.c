@@ -113,10 +113,17 @@ wr_status wr_output_before_step(wr_output *output)
     return output->opened ? WR_OK : open_files(output);
 }
 
+/* A file that was removed during the run is begun again, rather than ending the run. */
 static wr_status write_held(series *s)
 {
     const size_t count = s->held;
     s->held = 0;
+    if (!wr_path_exists(s->path)) {
+        char folder[WR_PATH_SIZE];
+        wr_path_parent(folder, s->path);
+        WR_TRY(wr_path_make_folder(folder, s->file.log));
+        WR_TRY(wr_netcdf_create(&s->file));
+    }
     return count ? wr_netcdf_append(&s->file, s->records, count) : WR_OK;
 }
 

@@ -66,13 +66,18 @@ wr_status wr_sim_checkpoint(wr_sim *sim)
     return save(sim);
 }
 
+/* A run with no step left to take only catches up on LESGO's files, unless it was asked to save. */
 static wr_status conclude(wr_sim *sim, const wr_meter *meter, bool save_anyway, wr_results *results)
 {
     WR_TRY(wr_meter_read(sim, meter, results));
-    if (!sim->output || (results->steps == 0 && !save_anyway))
+    if (!sim->output)
         return WR_OK;
-    WR_TRY(save(sim));
-    return results->steps > 0 ? wr_output_conclude(sim->output) : WR_OK;
+    if (results->steps > 0)
+        WR_TRY(wr_output_conclude(sim->output));
+    if (results->steps > 0 || save_anyway)
+        return save(sim);
+    const bool behind = sim->config.windrow.lesgo_files && sim->origin.kind == WR_FROM_CHECKPOINT;
+    return behind ? wr_lesgo_restart_save(sim) : WR_OK;
 }
 
 wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *context,

@@ -216,6 +216,16 @@ def test_a_second_run_is_refused_until_the_first_is_killed(windrow, make_case):
     windrow("run", case, "--steps", 1)
 
 
+def test_a_run_outlives_the_removal_of_its_output(windrow, make_case, tmp_path):
+    case = make_case(TIME=ENDLESS, OUTPUT={"wbase": 500, "nenergy": 500})
+    with running(windrow, case) as process:
+        (case / "output").rename(tmp_path / "moved")
+        process.terminate()
+        process.communicate(timeout=60)
+    assert process.returncode == 5
+    assert (case / "output" / "profiles.nc").exists()
+
+
 def test_a_full_disk_leaves_the_old_checkpoint_whole(windrow, make_case):
     case = make_case(WINDROW={"profiles": False}, MODEL=LAGRANGIAN)
     windrow("run", case)

@@ -1,5 +1,6 @@
 """Starting from LESGO's files, and writing them."""
 
+import itertools
 import shutil
 
 import numpy as np
@@ -39,7 +40,7 @@ def test_a_set_is_split_anew_and_loses_nothing(windrow, make_case, model, read, 
     np.testing.assert_array_equal(got[6:], fields[6:])
     slabs = read_slabs(case)
     assert len(slabs) == written
-    for lower, upper in zip(slabs, slabs[1:], strict=False):
+    for lower, upper in itertools.pairwise(slabs):
         np.testing.assert_array_equal(lower[:, -1], upper[:, 0])
     assert not any(slab[..., -2:].any() for slab in slabs)
 
@@ -211,6 +212,15 @@ def test_without_cumulative_time_the_fields_go_on_and_the_clock_does_not(
     saved = contents(broken / "checkpoint.h5")
     assert (saved["clock/step"], saved["clock/time"]) == (4, pytest.approx(4 * 4e-4))
     np.testing.assert_allclose(saved_velocity(broken)[0], saved_velocity(whole)[0], atol=1e-11)
+
+
+def test_a_finished_run_can_be_exported_afterwards(windrow, make_case):
+    at_once, afterwards = make_case(), make_case()
+    windrow("run", at_once, "--lesgo-files")
+    windrow("run", afterwards)
+    windrow("run", afterwards, "--lesgo-files")
+    for name in "vel.out.c0", "grid.out", "total_time.dat":
+        assert (afterwards / name).read_bytes() == (at_once / name).read_bytes()
 
 
 def test_a_clock_without_fields_gets_a_notice(windrow, make_case):
