@@ -14,6 +14,7 @@
 #include "spectral/plane_kernels.h"
 #include "terms.h"
 #include "turbines/disks/disk_kernels.h"
+#include "turbines/lines/line_kernels.h"
 #include "turbines/rotor_kernels.h"
 
 WR_TERMS(WR_DEFINE_LIBRARY_KERNELS, unused)

@@ -23,9 +23,9 @@
       "yaw, tilt and thrust coefficient go to the device")                                         \
     X(disk_readings, "actuator", "relocate", "a few numbers a disk", "output steps",               \
       "disk velocity and thrust come back")                                                        \
-    X(blade_points, "actuator", "relocate", "three numbers a blade point", "every renewal",        \
-      "positions go out, and the wind sampled there comes back")                                   \
-    X(blade_loads, "host physics", "overlap", "a few numbers a blade point", "every renewal",      \
+    X(blade_points, "actuator", "relocate", "a pose a line, two numbers a point", "every renewal", \
+      "the lines' poses go out, and the wind at their points comes back")                          \
+    X(blade_loads, "host physics", "overlap", "two numbers a blade point", "every renewal",        \
       "polars and controllers run while the device marches")                                       \
     X(cfl, "diagnostics", "relocate", "one number", "every step with a CFL step",                  \
       "the largest velocity over cell size")                                                       \

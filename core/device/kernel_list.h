@@ -25,6 +25,9 @@
     X(disk_weigh, WR_ANY_ORDER)                                                                    \
     X(disk_respond, WR_ANY_ORDER)                                                                  \
     X(disk_spread, WR_ANY_ORDER)                                                                   \
+    X(sample_lines, WR_ANY_ORDER)                                                                  \
+    X(spread_lines, WR_ANY_ORDER)                                                                  \
+    X(pack_line_force, WR_ANY_ORDER)                                                               \
     X(level_mean, WR_ANY_ORDER)
 
 /* X(name, values, combine): void wr_<name>_at(const wr_<name>_args *, int i, int j, int k,
@@ -36,6 +39,7 @@
     X(velocity_moments, 8, WR_SUM)                                                                 \
     X(plane_maximum, 1, WR_MAXIMUM)                                                                \
     X(kinetic_energy, 1, WR_SUM)                                                                   \
+    X(average_line_wind, 5, WR_SUM)                                                                \
     X(disk_measure, 2, WR_SUM)
 
 /* T(X, name): work that passes through physical space, described as in spectral/term.h. Its header

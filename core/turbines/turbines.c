@@ -1,11 +1,12 @@
 #include "turbines/turbines.h"
 
 #include "turbines/disks/disks.h"
+#include "turbines/lines/lines.h"
 
 #include <assert.h>
 #include <stdlib.h>
 
-static const wr_rotor_kind *const kinds[] = {&wr_disk_kind};
+static const wr_rotor_kind *const kinds[] = {&wr_disk_kind, &wr_line_kind};
 enum { KIND_COUNT = sizeof kinds / sizeof kinds[0] };
 
 /* The rotors of one kind that is on. */

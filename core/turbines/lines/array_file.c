@@ -1,0 +1,226 @@
+#include "turbines/lines/array_file.h"
+
+#include "base/path.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { ALWAYS = 1, SECTOR = 2, NACELLE = 4 };
+enum { MOST_TURBINES = 10000, MOST_POINTS = 1 << 22 };
+
+#define ARRAY(member) .offset = offsetof(wr_line_array, member), .needed_by = ALWAYS
+static const wr_field array_fields[] = {
+    {"numberOfTurbines", WR_FIELD_COUNT, ARRAY(count), .most = MOST_TURBINES},
+    {"outputInterval", WR_FIELD_COUNT, ARRAY(output_interval), .most = INT_MAX},
+    {"updateInterval", WR_FIELD_COUNT, ARRAY(update_interval), .most = INT_MAX},
+    {0}};
+
+static const char *const samplings[] = {"atPoint", "Spalart", "Gaussian", NULL};
+static const char *const directions[] = {"cw", "ccw", NULL};
+
+#define AT(member, uses) .offset = offsetof(wr_line_turbine, member), .needed_by = (uses)
+static const wr_field turbine_fields[] = {
+    {"turbineType", WR_FIELD_FILE, AT(type_name, ALWAYS)},
+    {"baseLocation", WR_FIELD_VECTOR, AT(base, ALWAYS)},
+    {"numBladePoints", WR_FIELD_COUNT, AT(points, ALWAYS), .most = 1000},
+    {"numAnnulusSections", WR_FIELD_COUNT, AT(sections, ALWAYS), .most = 1000},
+    {"annulusSectionAngle", WR_FIELD_REAL, AT(sector, SECTOR)},
+    {"epsilon", WR_FIELD_ABOVE0, AT(epsilon, ALWAYS)},
+    {"sampling", WR_FIELD_CHOICE, AT(sampling, ALWAYS), .choices = samplings},
+    {"rotationDir", WR_FIELD_CHOICE, AT(direction, ALWAYS), .choices = directions},
+    {"Azimuth", WR_FIELD_REAL, AT(azimuth, ALWAYS)},
+    {"RotSpeed", WR_FIELD_REAL, AT(speed, ALWAYS)},
+    {"Pitch", WR_FIELD_REAL, AT(pitch, ALWAYS)},
+    {"NacYaw", WR_FIELD_REAL, AT(yaw, ALWAYS)},
+    {"fluidDensity", WR_FIELD_ABOVE0, AT(density, ALWAYS)},
+    {"TSR", WR_FIELD_FROM0, AT(tip_speed_ratio, 0)},
+    {"nacelleFlag", WR_FIELD_BOOL, AT(has_nacelle, ALWAYS)},
+    {"nacelleCd", WR_FIELD_FROM0, AT(nacelle_drag, 0)},
+    {"nacelleEpsilon", WR_FIELD_FROM0, AT(nacelle_epsilon, NACELLE)},
+    {"tipALMCorrection", WR_FIELD_BOOL, AT(corrected, 0)},
+    {"optimalEpsilonChord", WR_FIELD_FROM0, AT(optimal_epsilon, 0)},
+    {"rootALMCorrection", WR_FIELD_BOOL, AT(root_corrected, 0)},
+    {0}};
+
+double wr_nacelle_slowdown(const wr_line_turbine *turbine)
+{
+    const double ratio = turbine->type->hub_radius / turbine->nacelle_epsilon;
+    return 1 - turbine->nacelle_drag * ratio * ratio / 4;
+}
+
+/* The next line from `line` on that opens a turbine; past the end if none does. */
+static int next_block(const wr_text *text, int line)
+{
+    while (line <= text->count && !strchr(text->line[line], '{'))
+        line++;
+    return line;
+}
+
+/* The keys of the whole array may stand anywhere. Their lines are left empty. */
+static wr_status read_array_keys(wr_line_array *array)
+{
+    wr_text *text = &array->text;
+    wr_form form = {.fields = array_fields, .record = array};
+    for (int line = 1; line <= text->count; line++) {
+        bool taken = false;
+        if (!strchr(text->line[line], '{')) {
+            WR_TRY(wr_form_take(&form, text, &line, &taken));
+            if (!taken)
+                WR_TRY(wr_form_check_spelling(array_fields, text, line));
+        }
+        if (taken)
+            *text->line[line] = '\0';
+    }
+    WR_TRY(wr_form_require(&form, ALWAYS, text, 1, "the array"));
+    int blocks = 0;
+    for (int line = next_block(text, 1); line <= text->count; line = next_block(text, line + 1))
+        blocks++;
+    const int line = wr_form_line(&form, "numberOfTurbines");
+    if (blocks < array->count)
+        return wr_text_fail(text, line,
+                            "numberOfTurbines is %d, but the file has %d; each opens with a line "
+                            "such as 'T1 {'",
+                            array->count, blocks);
+    if (blocks > array->count)
+        wr_text_notice(text, line,
+                       "numberOfTurbines is %d, so the last %d of the file are left out",
+                       array->count, blocks - array->count);
+    return WR_OK;
+}
+
+/* What precedes the brace, without blanks as in LESGO; or a lone word on the line before. */
+static const char *take_name(wr_text *text, int line)
+{
+    char *name = text->line[line], *brace = strchr(name, '{'), *end = name;
+    if (brace[1])
+        wr_text_notice(text, line, "what follows the { is skipped; give each key its own line");
+    for (const char *c = name; c < brace; c++)
+        if (*c != ' ')
+            *end++ = *c;
+    *end = '\0';
+    while (!*name && --line > 0)
+        name = text->line[line];
+    return strpbrk(name, " }") ? "" : name;
+}
+
+static wr_status read_block(wr_text *text, int last, wr_line_turbine *turbine)
+{
+    turbine->optimal_epsilon = 0.25;
+    turbine->form = (wr_form){.fields = turbine_fields, .record = turbine};
+    for (int line = turbine->line + 1; line <= last; line++) {
+        bool taken;
+        WR_TRY(wr_form_take(&turbine->form, text, &line, &taken));
+        if (!taken) {
+            WR_TRY(wr_form_check_spelling(turbine_fields, text, line));
+            wr_key_file_skip(text, line);
+        }
+    }
+    char owner[256];
+    (void)snprintf(owner, sizeof owner, "turbine %s", turbine->name);
+    const unsigned uses =
+        ALWAYS | (turbine->sections > 1 ? SECTOR : 0) | (turbine->has_nacelle ? NACELLE : 0);
+    return wr_form_require(&turbine->form, uses, text, turbine->line, owner);
+}
+
+static wr_status check_name(const wr_line_array *array, const wr_line_turbine *turbine)
+{
+    WR_TRY(wr_check_file_name(&array->text, turbine->line, "the turbine's name", turbine->name,
+                              false));
+    for (const wr_line_turbine *other = array->turbines; other < turbine; other++)
+        if (strcmp(other->name, turbine->name) == 0)
+            return wr_text_fail(&array->text, turbine->line,
+                                "the turbine on line %d is also named %s; give each its own name",
+                                other->line, other->name);
+    return WR_OK;
+}
+
+static wr_status find_type(wr_line_array *array, const char *folder, wr_line_turbine *turbine)
+{
+    wr_turbine_type *type = array->types;
+    while (type < array->types + array->type_count && strcmp(type->name, turbine->type_name) != 0)
+        type++;
+    turbine->type = type;
+    if (type < array->types + array->type_count)
+        return WR_OK;
+    char path[WR_PATH_SIZE];
+    WR_TRY(wr_path_join(path, array->text.log, folder, "%s", turbine->type_name));
+    if (!wr_path_exists(path))
+        return wr_line_turbine_fail(array, turbine, "turbineType",
+                                    "turbineType is '%s', but there is no file %s",
+                                    turbine->type_name, path);
+    array->type_count++;
+    return wr_turbine_type_read(folder, turbine->type_name, array->text.log, type);
+}
+
+static wr_status check_turbine(const wr_line_array *array, const wr_line_turbine *turbine)
+{
+    if (turbine->corrected && turbine->points < 2)
+        return wr_line_turbine_fail(array, turbine, "numBladePoints",
+                                    "numBladePoints is 1; tipALMCorrection needs at least 2");
+    if (turbine->has_nacelle && !(turbine->nacelle_epsilon > 0 && wr_nacelle_slowdown(turbine) > 0))
+        return wr_line_turbine_fail(
+            array, turbine, "nacelleEpsilon",
+            "nacelleEpsilon is %g m; it must exceed HubRad x "
+            "sqrt(nacelleCd) / 2, or the nacelle's drag turns the wind round",
+            turbine->nacelle_epsilon);
+    if (turbine->type->torque_control == WR_TORQUE_FIXED_TSR && turbine->tip_speed_ratio == 0)
+        wr_text_notice(&array->text, turbine->line,
+                       "the fixedTSR controller will stop turbine %s, whose TSR is 0 or not given",
+                       turbine->name);
+    return WR_OK;
+}
+
+static wr_status read_turbines(wr_line_array *array, const char *folder)
+{
+    wr_text *text = &array->text;
+    int line = next_block(text, 1);
+    for (int before = 1; before < line; before++)
+        wr_key_file_skip(text, before);
+    long long points = 0;
+    for (wr_line_turbine *turbine = array->turbines; turbine < array->turbines + array->count;
+         turbine++) {
+        turbine->line = line;
+        turbine->name = take_name(text, line);
+        line = next_block(text, line + 1);
+        WR_TRY(check_name(array, turbine));
+        WR_TRY(read_block(text, line - 1, turbine));
+        WR_TRY(find_type(array, folder, turbine));
+        WR_TRY(check_turbine(array, turbine));
+        points += (long long)turbine->type->blades * turbine->sections * turbine->points;
+        if (points > MOST_POINTS)
+            return wr_line_turbine_fail(array, turbine, "numBladePoints",
+                                        "with turbine %s the array has %lld blade points; the "
+                                        "limit is %d",
+                                        turbine->name, points, MOST_POINTS);
+    }
+    return WR_OK;
+}
+
+wr_status wr_line_array_read(const char *case_folder, wr_log *log, wr_line_array *array)
+{
+    char folder[WR_PATH_SIZE], path[WR_PATH_SIZE];
+    WR_TRY(wr_path_join(folder, log, case_folder, "inputATM"));
+    WR_TRY(wr_path_join(path, log, folder, "turbineArrayProperties"));
+    wr_text text;
+    WR_TRY(wr_text_read(path, log, &text));
+    array->text = text;
+    wr_key_file_clean(&array->text);
+    WR_TRY(read_array_keys(array));
+    array->turbines = calloc(array->count, sizeof *array->turbines);
+    array->types = calloc(array->count, sizeof *array->types);
+    if (!array->turbines || !array->types)
+        return wr_out_of_memory(log);
+    return read_turbines(array, folder);
+}
+
+void wr_line_array_free(wr_line_array *array)
+{
+    for (int n = 0; n < array->type_count; n++)
+        wr_turbine_type_free(&array->types[n]);
+    free(array->types);
+    free(array->turbines);
+    if (array->text.path)
+        wr_text_free(&array->text);
+}

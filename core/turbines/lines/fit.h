@@ -1,0 +1,19 @@
+/* Whether rotors suit the domain, the grid and the time step. */
+#pragma once
+
+#include "case/config.h"
+#include "turbines/lines/rotor.h"
+
+/* The domain and one of its cells, in m. */
+typedef struct wr_extent {
+    double size[3], cell[3];
+} wr_extent;
+
+wr_extent wr_extent_of(const wr_config *config);
+
+/* Refuses a rotor that does not fit. Each kind of warning is given for the first rotor alone. */
+wr_status wr_lines_check_fit(const wr_line_array *array, const wr_rotor *rotors, wr_extent grid);
+
+/* Warns if the force of some rotor's tip would skip a cell in steps of `dt` s, and says if so. */
+bool wr_lines_warn_of_tip_travel(const wr_line_array *array, const wr_rotor *rotors, wr_extent grid,
+                                 double dt);

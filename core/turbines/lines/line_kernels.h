@@ -1,0 +1,336 @@
+/* Sampling the wind at blade points, and spreading their forces.
+ *
+ * Places are in m from the rotor's pivot, where its shaft meets the tower's axis, so they are as
+ * exact in a large domain as in a small one. Winds and forces are in the solver's units. */
+#pragma once
+
+#include "turbines/lines/line_formulas.h"
+#include "turbines/rotor_kernels.h"
+
+/* What never changes about a rotor. Its points lie line after line; a nacelle is one more line
+ * with a single point. */
+typedef struct wr_line_plan {
+    wr_rotor_box box;
+    double corner[3]; /* the place of the face at the box's first node */
+    double hub_radius, segment;
+    double epsilon, nacelle_epsilon; /* the second is 0 without a nacelle */
+    double ball;                     /* radius about the pivot beyond which no node counts */
+    double centre_reach;             /* radius about a point of the centres that it averages */
+    double window;                   /* the same for centres and faces together */
+    int images[2]; /* periodic images on each side, in x and y, of a node that reach the ball */
+    int sampling, lines, line_points, first_line, first_point;
+} wr_line_plan;
+
+/* Where a line is. A point's wind and force have two components: along `axial` and `tangent`. */
+typedef struct wr_line_pose {
+    double apex[3], span[3], axial[3], tangent[3];
+    double spin; /* a point's speed over its radius */
+} wr_line_pose;
+
+typedef struct wr_line_scene {
+    wr_layout layout;
+    double cell[3];   /* m */
+    double period[2]; /* m */
+    const wr_line_plan *plans;
+    const wr_line_pose *poses;
+    const int *owners; /* the rotor of each point */
+    wr_planes wind[3];
+} wr_line_scene;
+
+typedef struct wr_blade_point {
+    const wr_line_plan *plan;
+    const wr_line_pose *pose;
+    wr_vector place;
+    bool averaged; /* its wind is a sum over nodes, not an interpolation */
+} wr_blade_point;
+
+WR_INLINE wr_blade_point wr_blade_point_at(const wr_line_scene *scene, int index)
+{
+    const wr_line_plan *plan = &scene->plans[scene->owners[index]];
+    const int line = (index - plan->first_point) / plan->line_points;
+    const int q = (index - plan->first_point) % plan->line_points;
+    const wr_line_pose *pose = &scene->poses[plan->first_line + line];
+    const bool on_blade = line < plan->lines;
+    const wr_real radius =
+        on_blade ? wr_point_radius(WR_REAL(plan->hub_radius), WR_REAL(plan->segment), q) : 0;
+    const wr_blade_point point = {
+        plan, pose, wr_vector_step(wr_vector_load(pose->apex), radius, wr_vector_load(pose->span)),
+        on_blade && plan->sampling != WR_SAMPLE_AT_POINT};
+    return point;
+}
+
+/* Of the face at node (i, j, level), counted from the box's first. */
+WR_INLINE wr_vector wr_face_place(const wr_line_scene *scene, const wr_line_plan *plan, int i,
+                                  int j, int level)
+{
+    return wr_vector_of(WR_REAL(plan->corner[0]) + WR_REAL(i) * WR_REAL(scene->cell[0]),
+                        WR_REAL(plan->corner[1]) + WR_REAL(j) * WR_REAL(scene->cell[1]),
+                        WR_REAL(plan->corner[2]) + WR_REAL(level) * WR_REAL(scene->cell[2]));
+}
+
+WR_INLINE wr_vector wr_centre_place(const wr_line_scene *scene, wr_vector face)
+{
+    return wr_vector_of(face.x, face.y, face.z + WR_REAL(0.5 * scene->cell[2]));
+}
+
+/* The inverse of wr_face_place along one axis, in cells. */
+WR_INLINE wr_real wr_cells_into_box(const wr_line_scene *scene, const wr_line_plan *plan, int axis,
+                                    wr_real place)
+{
+    return (place - WR_REAL(plan->corner[axis])) / WR_REAL(scene->cell[axis]);
+}
+
+/* u and v at a centre, and w on the face below it. */
+WR_INLINE wr_vector wr_node_wind(const wr_line_scene *scene, int level, int point)
+{
+    return wr_vector_of(*wr_value(scene->wind[0], level, point),
+                        *wr_value(scene->wind[1], level, point),
+                        *wr_value(scene->wind[2], level, point));
+}
+
+/* The sums of a point that averages: the wind times the weights, and the weights themselves. */
+enum { WR_SUM_U, WR_SUM_V, WR_SUM_W, WR_SUM_CENTRES, WR_SUM_FACES, WR_LINE_SUMS };
+
+/* k is the point, and (i, j) a node of the window round it, laid out as in wr_rotor_batch. */
+typedef struct wr_average_line_wind_args {
+    wr_line_scene scene;
+    int rows;
+} wr_average_line_wind_args;
+
+/* The node at or below the start of the window along one axis. */
+WR_INLINE int wr_window_start(const wr_line_scene *scene, const wr_line_plan *plan, int axis,
+                              wr_real place)
+{
+    const wr_real start = wr_max(place - WR_REAL(plan->window), -WR_REAL(plan->ball));
+    return (int)wr_floor(wr_cells_into_box(scene, plan, axis, start));
+}
+
+WR_INLINE wr_real wr_sampling_weight(const wr_blade_point *point, wr_vector node, wr_real reach)
+{
+    const wr_vector offset = wr_vector_sub(node, point->place);
+    return wr_within(node, WR_REAL(point->plan->ball)) && wr_within(offset, reach)
+               ? wr_gaussian(offset, WR_REAL(point->plan->epsilon))
+               : 0;
+}
+
+WR_INLINE void wr_average_line_wind_at(const wr_average_line_wind_args *a, int i, int j, int k,
+                                       double *out)
+{
+    const wr_line_scene *scene = &a->scene;
+    const wr_blade_point point = wr_blade_point_at(scene, k);
+    const wr_line_plan *plan = point.plan;
+    const bool swapped = scene->layout.swapped;
+    const int x = wr_window_start(scene, plan, 0, point.place.x) + (swapped ? j % a->rows : i);
+    const int y = wr_window_start(scene, plan, 1, point.place.y) + (swapped ? i : j % a->rows);
+    const int z = wr_window_start(scene, plan, 2, point.place.z) + j / a->rows;
+    wr_real at_centre = 0, on_face = 0;
+    wr_vector wind = wr_vector_of(0, 0, 0);
+    if (point.averaged && z >= 0 && z < plan->box.count[2]) {
+        const wr_vector face = wr_face_place(scene, plan, x, y, z);
+        const int *first = plan->box.first;
+        at_centre =
+            wr_sampling_weight(&point, wr_centre_place(scene, face), WR_REAL(plan->centre_reach));
+        on_face = wr_sampling_weight(&point, face, WR_REAL(WR_GAUSSIAN_CUTOFF * plan->epsilon));
+        if (at_centre > 0 || on_face > 0)
+            wind = wr_node_wind(scene, first[2] + z,
+                                wr_periodic_point(scene->layout, first[0] + x, first[1] + y));
+    }
+    out[WR_SUM_U] = at_centre * wind.x;
+    out[WR_SUM_V] = at_centre * wind.y;
+    out[WR_SUM_W] = on_face * wind.z;
+    out[WR_SUM_CENTRES] = at_centre;
+    out[WR_SUM_FACES] = on_face;
+}
+
+WR_INLINE wr_vector wr_averaged_wind(const wr_line_scene *scene, int sampling, const double *sums)
+{
+    const bool normalised = sampling == WR_SAMPLE_GAUSSIAN;
+    const double volume = scene->cell[0] * scene->cell[1] * scene->cell[2];
+    const double centres = normalised ? 1 / sums[WR_SUM_CENTRES] : volume;
+    const double faces = normalised ? 1 / sums[WR_SUM_FACES] : volume;
+    return wr_vector_of(WR_REAL(centres * sums[WR_SUM_U]), WR_REAL(centres * sums[WR_SUM_V]),
+                        WR_REAL(faces * sums[WR_SUM_W]));
+}
+
+/* Trilinear among centres. Beyond the lowest or the highest, that centre's wind holds. */
+WR_INLINE wr_vector wr_interpolated_wind(const wr_line_scene *scene, const wr_line_plan *plan,
+                                         wr_vector place)
+{
+    const wr_real x = wr_cells_into_box(scene, plan, 0, place.x);
+    const wr_real y = wr_cells_into_box(scene, plan, 1, place.y);
+    const wr_real z = wr_cells_into_box(scene, plan, 2, place.z) - WR_REAL(0.5);
+    const int *first = plan->box.first;
+    wr_vector wind = wr_vector_of(0, 0, 0);
+    WR_UNROLL
+    for (int corner = 0; corner < 8; corner++) {
+        const int i = (int)wr_floor(x) + (corner & 1);
+        const int j = (int)wr_floor(y) + (corner >> 1 & 1);
+        const int k = (int)wr_floor(z) + (corner >> 2);
+        const wr_real weight = (1 - wr_abs(x - WR_REAL(i))) * (1 - wr_abs(y - WR_REAL(j))) *
+                               (1 - wr_abs(z - WR_REAL(k)));
+        const int level = first[2] + wr_max_int(0, wr_min_int(k, plan->box.count[2] - 1));
+        const int point = wr_periodic_point(scene->layout, first[0] + i, first[1] + j);
+        wind = wr_vector_step(wind, weight,
+                              wr_vector_of(wr_centre_wind(scene->wind, 0, level, point),
+                                           wr_centre_wind(scene->wind, 1, level, point),
+                                           wr_centre_wind(scene->wind, 2, level, point)));
+    }
+    return wind;
+}
+
+/* i is the point. */
+typedef struct wr_sample_lines_args {
+    wr_line_scene scene;
+    const double *sums; /* [points][WR_LINE_SUMS]; null if no point averages */
+    double *winds;      /* [points][2] */
+} wr_sample_lines_args;
+
+WR_INLINE void wr_sample_lines_at(const wr_sample_lines_args *a, int i, int j, int k)
+{
+    (void)j;
+    (void)k;
+    const wr_blade_point point = wr_blade_point_at(&a->scene, i);
+    const wr_vector wind = point.averaged
+                               ? wr_averaged_wind(&a->scene, point.plan->sampling,
+                                                  a->sums + (wr_index)i * WR_LINE_SUMS)
+                               : wr_interpolated_wind(&a->scene, point.plan, point.place);
+    double *out = a->winds + (wr_index)i * 2;
+    out[0] = wr_dot(wr_vector_load(point.pose->axial), wind);
+    out[1] = wr_dot(wr_vector_load(point.pose->tangent), wind);
+}
+
+typedef struct wr_spread_lines_args {
+    wr_line_scene scene;
+    wr_rotor_batch batch;
+    const double *loads; /* [points][2]; with Spalart sampling, over the point's relative speed */
+    wr_planes force[3];
+} wr_spread_lines_args;
+
+WR_INLINE wr_vector wr_in_blade_frame(const wr_line_pose *pose, wr_real axial, wr_real tangent)
+{
+    return wr_vector_step(wr_vector_scale(axial, wr_vector_load(pose->axial)), tangent,
+                          wr_vector_load(pose->tangent));
+}
+
+/* Of one line at `place`. The Gaussian splits into a factor across the line and one along it, and
+ * the points within the cut-off are a run, so no other point is visited. */
+WR_INLINE wr_vector wr_line_force(const wr_line_plan *plan, const wr_line_pose *pose,
+                                  const double *loads, wr_vector place, wr_vector wind)
+{
+    const wr_real epsilon = WR_REAL(plan->epsilon), cutoff = WR_REAL(WR_GAUSSIAN_CUTOFF) * epsilon;
+    const wr_vector span = wr_vector_load(pose->span);
+    const wr_vector offset = wr_vector_sub(place, wr_vector_load(pose->apex));
+    const wr_real along = wr_dot(offset, span);
+    const wr_vector across = wr_vector_step(offset, -along, span);
+    const wr_real room = cutoff * cutoff - wr_dot(across, across);
+    if (room < 0)
+        return wr_vector_of(0, 0, 0);
+
+    const wr_real hub = WR_REAL(plan->hub_radius), segment = WR_REAL(plan->segment);
+    const wr_real beyond_first = along - wr_point_radius(hub, segment, 0), reach = wr_sqrt(room);
+    const int first = wr_max_int(0, -(int)wr_floor((reach - beyond_first) / segment));
+    const int last =
+        wr_min_int(plan->line_points - 1, (int)wr_floor((reach + beyond_first) / segment));
+    const wr_real decay = -1 / (epsilon * epsilon);
+    wr_real sum[2] = {0, 0}, moment[2] = {0, 0};
+    for (wr_index q = first; q <= last; q++) {
+        const wr_real radius = wr_point_radius(hub, segment, (int)q);
+        const wr_real weight = wr_exp(decay * (radius - along) * (radius - along));
+        WR_UNROLL
+        for (int c = 0; c < 2; c++) {
+            const wr_real part = weight * WR_REAL(loads[2 * q + c]);
+            sum[c] += part;
+            moment[c] += part * radius;
+        }
+    }
+    wr_vector force = wr_in_blade_frame(pose, sum[0], sum[1]);
+    if (plan->sampling == WR_SAMPLE_SPALART) {
+        const wr_vector tangent = wr_vector_load(pose->tangent);
+        const wr_vector moving =
+            wr_vector_scale(WR_REAL(pose->spin), wr_in_blade_frame(pose, moment[0], moment[1]));
+        force = wr_vector_of(force.x * wind.x + moving.x, force.y * wind.y + moving.y * tangent.y,
+                             force.z * wind.z + moving.z * tangent.z);
+    }
+    return wr_vector_scale(wr_gaussian(across, epsilon), force);
+}
+
+/* Of a whole rotor at `place`. The nacelle's force ends at `nacelle_reach` from it. */
+WR_INLINE wr_vector wr_rotor_force(const wr_spread_lines_args *a, const wr_line_plan *plan,
+                                   wr_vector place, wr_vector wind, wr_real nacelle_reach)
+{
+    wr_vector force = wr_vector_of(0, 0, 0);
+    if (!wr_within(place, WR_REAL(plan->ball)))
+        return force;
+    const wr_line_pose *pose = &a->scene.poses[plan->first_line];
+    const double *loads = a->loads + (wr_index)plan->first_point * 2;
+    for (int line = 0; line < plan->lines; line++, pose++, loads += (wr_index)plan->line_points * 2)
+        force = wr_vector_step(force, 1, wr_line_force(plan, pose, loads, place, wind));
+    if (plan->nacelle_epsilon > 0) {
+        const wr_vector offset = wr_vector_sub(place, wr_vector_load(pose->apex));
+        if (wr_within(offset, nacelle_reach))
+            force = wr_vector_step(
+                force, WR_REAL(loads[0]) * wr_gaussian(offset, WR_REAL(plan->nacelle_epsilon)),
+                wr_vector_load(pose->axial));
+    }
+    return force;
+}
+
+WR_INLINE void wr_spread_lines_at(const wr_spread_lines_args *a, int i, int j, int k)
+{
+    const wr_rotor_node node = wr_rotor_node_at(&a->batch, i, j, k);
+    if (!node.exists)
+        return;
+    const wr_line_scene *scene = &a->scene;
+    const wr_line_plan *plan = &scene->plans[node.rotor];
+    const int *first = plan->box.first;
+    const wr_vector own =
+        wr_face_place(scene, plan, node.i - first[0], node.j - first[1], node.level - first[2]);
+    const wr_vector wind = plan->sampling == WR_SAMPLE_SPALART
+                               ? wr_node_wind(scene, node.level, node.point)
+                               : wr_vector_of(0, 0, 0);
+    /* As in LESGO, the nacelle's x and y forces fill the ball, and its z force is cut off. */
+    const wr_real whole_ball = WR_REAL(2 * plan->ball);
+    const wr_real cutoff = WR_REAL(WR_GAUSSIAN_CUTOFF * plan->epsilon);
+    wr_vector sum = wr_vector_of(0, 0, 0);
+    for (int m = -plan->images[0]; m <= plan->images[0]; m++)
+        for (int n = -plan->images[1]; n <= plan->images[1]; n++) {
+            const wr_vector face = wr_vector_of(own.x + WR_REAL(m * scene->period[0]),
+                                                own.y + WR_REAL(n * scene->period[1]), own.z);
+            const wr_vector at_centre =
+                wr_rotor_force(a, plan, wr_centre_place(scene, face), wind, whole_ball);
+            sum.x += at_centre.x;
+            sum.y += at_centre.y;
+            sum.z += wr_rotor_force(a, plan, face, wind, cutoff).z;
+        }
+    if (sum.x != 0 || sum.y != 0 || sum.z != 0)
+        wr_rotor_deposit(a->force, node, sum.x, sum.y, sum.z);
+}
+
+/* Copies the force on the boxes to or from `packed`, which is [rotor][level][y][x][3] whatever the
+ * layout. */
+typedef struct wr_pack_line_force_args {
+    wr_rotor_batch batch;
+    wr_planes force[3];
+    double *packed;
+    bool unpack;
+} wr_pack_line_force_args;
+
+WR_INLINE void wr_pack_line_force_at(const wr_pack_line_force_args *a, int i, int j, int k)
+{
+    const wr_rotor_node node = wr_rotor_node_at(&a->batch, i, j, k);
+    if (!node.exists)
+        return;
+    const wr_rotor_box box = a->batch.boxes[node.rotor];
+    const wr_index row =
+        (wr_index)(node.level - box.first[2]) * box.count[1] + node.j - box.first[1];
+    double *packed =
+        a->packed + 3 * (a->batch.offsets[node.rotor] + row * box.count[0] + node.i - box.first[0]);
+    WR_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        wr_real *value = wr_value(a->force[axis], node.level, node.point);
+        if (a->unpack)
+            *value = WR_REAL(packed[axis]);
+        else
+            packed[axis] = *value;
+    }
+}

@@ -1,0 +1,259 @@
+#include "turbines/lines/turbine_type.h"
+
+#include "base/path.h"
+#include "turbines/lines/key_file.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The keys of a type file, which also name the tables that are still to be read. */
+typedef struct type_file {
+    wr_turbine_type type;
+    const char *yaw_file, *aerodyn_blade;
+    int aerodyn_columns[WR_POLAR_COLUMNS]; /* from 1 */
+    wr_line_span airfoils, blade_data;
+} type_file;
+
+enum { ALWAYS = 1, TORQUE = 2, PITCH = 4, YAW = 8, OWN_BLADE = 16 };
+
+static const char *const torque_controls[] = {"none", "fiveRegion", "fixedTSR", NULL};
+static const char *const pitch_controls[] = {"none", "gainScheduledPI", NULL};
+static const char *const yaw_controls[] = {"none", "timeYawTable", NULL};
+
+#define AT(member, uses) .offset = offsetof(type_file, member), .needed_by = (uses)
+static const wr_field fields[] = {
+    {"NumBl", WR_FIELD_COUNT, AT(type.blades, ALWAYS), .most = 100},
+    {"TipRad", WR_FIELD_ABOVE0, AT(type.tip_radius, ALWAYS)},
+    {"HubRad", WR_FIELD_FROM0, AT(type.hub_radius, ALWAYS)},
+    {"TowerHt", WR_FIELD_REAL, AT(type.tower_height, ALWAYS)},
+    {"Twr2Shft", WR_FIELD_REAL, AT(type.tower_to_shaft, ALWAYS)},
+    {"OverHang", WR_FIELD_REAL, AT(type.overhang, ALWAYS)},
+    {"UndSling", WR_FIELD_REAL, AT(type.underslung, ALWAYS)},
+    {"ShftTilt", WR_FIELD_REAL, AT(type.tilt, ALWAYS)},
+    {"PreCone", WR_FIELD_REAL, AT(type.cone, ALWAYS)},
+    {"TorqueControllerType", WR_FIELD_CHOICE, AT(type.torque_control, ALWAYS),
+     .choices = torque_controls},
+    {"PitchControllerType", WR_FIELD_CHOICE, AT(type.pitch_control, ALWAYS),
+     .choices = pitch_controls},
+    {"YawControllerType", WR_FIELD_CHOICE, AT(type.yaw_control, ALWAYS), .choices = yaw_controls},
+    {"GBRatio", WR_FIELD_FROM0, AT(type.gear_ratio, TORQUE | PITCH)},
+    {"BladeIner", WR_FIELD_FROM0, AT(type.blade_inertia, TORQUE)},
+    {"HubIner", WR_FIELD_FROM0, AT(type.hub_inertia, TORQUE)},
+    {"GenIner", WR_FIELD_FROM0, AT(type.generator_inertia, TORQUE)},
+    {"CutInGenSpeed", WR_FIELD_FROM0, AT(type.torque.cut_in_speed, TORQUE)},
+    {"Region2StartGenSpeed", WR_FIELD_FROM0, AT(type.torque.region2_start, TORQUE)},
+    {"Region2EndGenSpeed", WR_FIELD_FROM0, AT(type.torque.region2_end, TORQUE)},
+    {"RatedGenSpeed", WR_FIELD_FROM0, AT(type.torque.rated_speed, TORQUE | PITCH)},
+    {"CutInGenTorque", WR_FIELD_REAL, AT(type.torque.cut_in_torque, TORQUE)},
+    {"RatedGenTorque", WR_FIELD_FROM0, AT(type.torque.rated_torque, TORQUE)},
+    {"KGen", WR_FIELD_FROM0, AT(type.torque.gain, TORQUE)},
+    {"RateLimitGenTorque", WR_FIELD_FROM0, AT(type.torque.rate_limit, TORQUE)},
+    {"TorqueControllerRelax", WR_FIELD_FROM0, AT(type.torque.relaxation, TORQUE)},
+    {"PitchControlAngleMin", WR_FIELD_REAL, AT(type.pitch.least, PITCH)},
+    {"PitchControlAngleMax", WR_FIELD_REAL, AT(type.pitch.most, PITCH)},
+    {"PitchControlAngleK", WR_FIELD_FROM0, AT(type.pitch.half_gain_angle, PITCH)},
+    {"PitchControlKP0", WR_FIELD_FROM0, AT(type.pitch.proportional, PITCH)},
+    {"PitchControlKI0", WR_FIELD_FROM0, AT(type.pitch.integral, PITCH)},
+    {"YawControllerFile", WR_FIELD_FILE, AT(yaw_file, YAW)},
+    {"Airfoils", WR_FIELD_LIST, AT(airfoils, ALWAYS)},
+    {"BladeData", WR_FIELD_LIST, AT(blade_data, OWN_BLADE)},
+    {"AeroDynBlade", WR_FIELD_FILE, AT(aerodyn_blade, 0)},
+    {"InCol_Alfa", WR_FIELD_COUNT, AT(aerodyn_columns[WR_POLAR_ANGLE], 0), .most = 64},
+    {"InCol_Cl", WR_FIELD_COUNT, AT(aerodyn_columns[WR_POLAR_LIFT], 0), .most = 64},
+    {"InCol_Cd", WR_FIELD_COUNT, AT(aerodyn_columns[WR_POLAR_DRAG], 0), .most = 64},
+    {0}};
+
+/* A type file while it is being read. */
+typedef struct reader {
+    const char *folder;
+    wr_text text;
+    wr_form form;
+    type_file file;
+} reader;
+
+#define refuse(r, key, ...) wr_text_fail(&(r)->text, wr_form_line(&(r)->form, key), __VA_ARGS__)
+
+double wr_turbine_type_inertia(const wr_turbine_type *type)
+{
+    return type->blades * type->blade_inertia + type->hub_inertia +
+           type->gear_ratio * type->gear_ratio * type->generator_inertia;
+}
+
+static wr_status read_keys(reader *r)
+{
+    wr_key_file_clean(&r->text);
+    for (int line = 1; line <= r->text.count; line++) {
+        bool taken;
+        WR_TRY(wr_form_take(&r->form, &r->text, &line, &taken));
+        if (!taken) {
+            WR_TRY(wr_form_check_spelling(fields, &r->text, line));
+            wr_key_file_skip(&r->text, line);
+        }
+    }
+    return wr_form_require(&r->form, r->file.aerodyn_blade ? ALWAYS : ALWAYS | OWN_BLADE, &r->text,
+                           r->text.count, "a turbine type");
+}
+
+static wr_status check_shape(const reader *r)
+{
+    const wr_turbine_type *type = &r->file.type;
+    if (type->hub_radius >= type->tip_radius)
+        return refuse(r, "HubRad", "HubRad is %g m; it must be less than TipRad, which is %g m",
+                      type->hub_radius, type->tip_radius);
+    if (fabs(type->cone) >= 90)
+        return refuse(r, "PreCone", "PreCone is %g; it must lie between -90 and 90 degrees",
+                      type->cone);
+    return WR_OK;
+}
+
+static wr_status require_for(const reader *r, unsigned use, const char *key, const char *owner)
+{
+    WR_TRY(wr_form_require(&r->form, use, &r->text, wr_form_line(&r->form, key), owner));
+    if (use != YAW && r->file.type.gear_ratio == 0)
+        return refuse(r, "GBRatio", "GBRatio is 0; it must be positive");
+    return WR_OK;
+}
+
+static wr_status check_torque_law(const reader *r)
+{
+    const wr_torque_law *law = &r->file.type.torque;
+    WR_TRY(require_for(r, TORQUE, "TorqueControllerType", "the fiveRegion controller"));
+    const char *const keys[] = {"CutInGenSpeed", "Region2StartGenSpeed", "Region2EndGenSpeed",
+                                "RatedGenSpeed"};
+    const double speeds[] = {law->cut_in_speed, law->region2_start, law->region2_end,
+                             law->rated_speed};
+    for (int n = 1; n < 4; n++)
+        if (speeds[n] < speeds[n - 1])
+            return refuse(r, keys[n], "%s is %g; it cannot be less than %s, which is %g", keys[n],
+                          speeds[n], keys[n - 1], speeds[n - 1]);
+    if (wr_turbine_type_inertia(&r->file.type) == 0)
+        return refuse(r, "BladeIner",
+                      "BladeIner, HubIner and GenIner are all 0; one must be positive");
+    return WR_OK;
+}
+
+static wr_status check_pitch_law(const reader *r)
+{
+    const wr_pitch_law *law = &r->file.type.pitch;
+    WR_TRY(require_for(r, PITCH, "PitchControllerType", "the gainScheduledPI controller"));
+    if (law->most < law->least)
+        return refuse(r, "PitchControlAngleMax",
+                      "PitchControlAngleMax is %g; it cannot be less than PitchControlAngleMin, "
+                      "which is %g",
+                      law->most, law->least);
+    if (law->half_gain_angle <= fmax(0, -law->least))
+        return refuse(r, "PitchControlAngleK",
+                      "PitchControlAngleK is %g; the gains are finite only if it is positive and "
+                      "above -PitchControlAngleMin",
+                      law->half_gain_angle);
+    return WR_OK;
+}
+
+/* The path of a file that `line` names, which must be there. */
+static wr_status locate(const reader *r, int line, const char *subfolder, const char *name,
+                        const char *ending, char path[WR_PATH_SIZE])
+{
+    WR_TRY(wr_path_join(path, r->text.log, r->folder, "%s%s%s", subfolder, name, ending));
+    return wr_path_exists(path) ? WR_OK : wr_text_fail(&r->text, line, "there is no file %s", path);
+}
+
+static wr_status read_yaw_table(reader *r)
+{
+    char path[WR_PATH_SIZE];
+    WR_TRY(require_for(r, YAW, "YawControllerType", "the timeYawTable controller"));
+    WR_TRY(locate(r, wr_form_line(&r->form, "YawControllerFile"), "", r->file.yaw_file, "", path));
+    return wr_table_read_times(path, 2, r->text.log, &r->file.type.yaw);
+}
+
+static wr_status read_polars(reader *r)
+{
+    wr_turbine_type *type = &r->file.type;
+    const wr_line_span list = r->file.airfoils;
+    const int *given = r->file.aerodyn_columns;
+    const int columns[] = {given[0] - 1, given[1] - 1, given[2] - 1};
+    if (given[0] == given[1] || given[0] == given[2] || given[1] == given[2])
+        return wr_text_fail(&r->text, 0,
+                            "InCol_Alfa, InCol_Cl and InCol_Cd are %d, %d and %d; they must differ",
+                            given[0], given[1], given[2]);
+    type->polars = calloc((size_t)(list.last - list.first) + 2, sizeof *type->polars);
+    if (!type->polars)
+        return wr_out_of_memory(r->text.log);
+    for (int line = list.first; line <= list.last; line++) {
+        if (!*r->text.line[line])
+            continue;
+        const char *name = wr_trim(wr_unquote(r->text.line[line]));
+        char path[WR_PATH_SIZE];
+        WR_TRY(wr_check_file_name(&r->text, line, "the airfoil's name", name, true));
+        WR_TRY(locate(r, line, "AeroData/", name, ".dat", path));
+        WR_TRY(wr_polar_read(path, columns, r->text.log, &type->polars[type->polar_count++]));
+    }
+    return type->polar_count > 0 ? WR_OK : refuse(r, "Airfoils", "the list Airfoils is empty");
+}
+
+static wr_status read_blade_data(reader *r)
+{
+    wr_turbine_type *type = &r->file.type;
+    const wr_line_span list = r->file.blade_data;
+    for (int line = list.first; line <= list.last; line++)
+        if (strchr(r->text.line[line], '!')) {
+            wr_text_notice(&r->text, line,
+                           "a row of BladeData that ends in a comment is read, though LESGO would "
+                           "skip it; put the ! first to leave a row out");
+            break;
+        }
+    WR_TRY(wr_table_parse(&r->text, list.first, list.last, WR_BLADE_COLUMNS, &type->blade));
+    return wr_blade_check(&r->text, &type->blade, 0, type->polar_count);
+}
+
+static wr_status read_blade(reader *r)
+{
+    wr_turbine_type *type = &r->file.type;
+    if (!r->file.aerodyn_blade)
+        return read_blade_data(r);
+    if (wr_form_line(&r->form, "BladeData"))
+        return refuse(r, "AeroDynBlade",
+                      "AeroDynBlade and BladeData both give the blade; keep one");
+    char path[WR_PATH_SIZE];
+    WR_TRY(locate(r, wr_form_line(&r->form, "AeroDynBlade"), "", r->file.aerodyn_blade, "", path));
+    return wr_aerodyn_blade_read(path, type->hub_radius, type->polar_count, r->text.log,
+                                 &type->blade);
+}
+
+static wr_status read_type(reader *r)
+{
+    const wr_turbine_type *type = &r->file.type;
+    WR_TRY(read_keys(r));
+    WR_TRY(check_shape(r));
+    if (type->torque_control == WR_TORQUE_FIVE_REGION)
+        WR_TRY(check_torque_law(r));
+    if (type->pitch_control == WR_PITCH_SCHEDULED_PI)
+        WR_TRY(check_pitch_law(r));
+    if (type->yaw_control == WR_YAW_TABLE)
+        WR_TRY(read_yaw_table(r));
+    WR_TRY(read_polars(r));
+    return read_blade(r);
+}
+
+wr_status wr_turbine_type_read(const char *folder, const char *name, wr_log *log,
+                               wr_turbine_type *type)
+{
+    reader r = {.folder = folder, .file = {.type = {.name = name}, .aerodyn_columns = {1, 2, 3}}};
+    r.form = (wr_form){.fields = fields, .record = &r.file};
+    char path[WR_PATH_SIZE];
+    WR_TRY(wr_path_join(path, log, folder, "%s", name));
+    WR_TRY(wr_text_read(path, log, &r.text));
+    const wr_status status = read_type(&r);
+    *type = r.file.type;
+    wr_text_free(&r.text);
+    return status;
+}
+
+void wr_turbine_type_free(wr_turbine_type *type)
+{
+    for (int n = 0; n < type->polar_count; n++)
+        wr_table_free(&type->polars[n]);
+    free(type->polars);
+    wr_table_free(&type->blade);
+    wr_table_free(&type->yaw);
+}
