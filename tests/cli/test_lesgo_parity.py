@@ -1,0 +1,62 @@
+"""Windrow against LESGO's own results and case folders, which lie outside the repository."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(os.environ.get("WINDROW_SHARED", Path(__file__).resolve().parents[3] / "shared"))
+
+
+@pytest.fixture
+def shared():
+    if not (SHARED / "parity").exists():
+        reason = f"LESGO's reference results are not in {SHARED}"
+        if os.environ.get("CI") == "true":
+            pytest.fail(reason)
+        pytest.skip(reason)
+    return SHARED
+
+
+# The reference grids are so small that, left alone, one slab and one layout would serve them all.
+@pytest.mark.parametrize(
+    "setting",
+    [None, "slab_depth=1", "slab_depth=3", "slab_depth=all", "fused_axis=x", "fused_axis=y"],
+)
+@pytest.mark.parametrize("family", ["flow", "disk", "sgs", "line"])
+def test_results_match_lesgos(shared, windrow, family, setting):
+    flags = [f"--set WINDROW.{setting}"] if setting else []
+    flags += [f"--transforms {windrow.transforms}"] if windrow.transforms else []
+    options = ["--windrow", windrow.path, "--backend", windrow.backend, "--jobs", "2"]
+    done = subprocess.run(
+        [sys.executable, shared / "parity", *options, f"--flags={' '.join(flags)}", f"{family}_*"],
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(r"^[1-9]\d* passed, 0 failed$", done.stdout, re.MULTILINE)
+
+
+def test_every_real_file_is_understood(shared, windrow, tmp_path):
+    """A file is accepted, or refused only for something that is not built."""
+    files = [*shared.glob("reference/*/input/**/lesgo.conf"), *shared.glob("lesgo-cases/*/*.conf")]
+    assert len(files) > 30
+    for file in files:
+        (tmp_path / "lesgo.conf").write_bytes(file.read_bytes())
+        done = windrow("check", tmp_path, status=None)
+        refusal = done.returncode == 2 and "which is not built" in done.stderr
+        assert done.returncode == 0 or refusal, f"{file}: {done.stderr}"
+
+
+def test_an_old_file_keeps_its_rough_wall(shared, windrow, tmp_path):
+    """Read by today's keys, this file has a no-slip floor, and an energy of 1e13 or more."""
+    report = tmp_path / "report.json"
+    case = shared / "lesgo-cases" / "LES_Lagrangian"
+    done = windrow("run", case, "--no-output", "--steps", 5, "--report", report)
+    assert "read as lbc_mom = 2" in done.stderr
+    # Half the mean square of the log-law start, ln(z / 1e-4) / 0.4, is 214; its noise adds a few.
+    assert json.loads(report.read_text())["kinetic_energy"] == pytest.approx(214, rel=0.05)

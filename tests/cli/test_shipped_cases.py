@@ -1,0 +1,43 @@
+"""Every folder in cases/ is valid as it stands, and runs on a small grid."""
+
+import math
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+CASES = sorted(path.parent.name for path in ROOT.glob("cases/*/lesgo.conf"))
+
+
+def copy_case(name, folder):
+    results = shutil.ignore_patterns("output", "checkpoint*")
+    return shutil.copytree(ROOT / "cases" / name, folder / name, ignore=results)
+
+
+def grid(nx, ny, nz):
+    return [f"--set=DOMAIN.{key}={n}" for key, n in {"Nx": nx, "Ny": ny, "Nz": nz}.items()]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_case_passes_the_check_at_full_size(windrow, tmp_path, name):
+    done = windrow("check", copy_case(name, tmp_path), status=None)
+    assert done.returncode in (0, 4), done.stderr  # 4: too large for this machine
+    assert "lesgo.conf" not in done.stderr  # no setting draws a notice
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_case_runs_shrunk(windrow, tmp_path, name):
+    case = copy_case(name, tmp_path)
+    report = windrow.report("run", case, *grid(32, 16, 12), "--steps", 10)
+    assert report["steps"] == 10
+    assert 0 < report["kinetic_energy"] < math.inf
+    assert (case / "checkpoint.h5").exists()
+
+
+def test_the_readme_lists_every_case_and_page():
+    readme = (ROOT / "README.md").read_text()
+    assert [name for name in CASES if f"`{name}`" not in readme] == []
+    pages = {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")}
+    assert pages <= set(re.findall(r"\]\((docs/[^)#]+)", readme))
