@@ -104,6 +104,8 @@ static wr_status work_on_case(const arguments *args)
                                 print_notice, &line};
     wr_sim *sim;
     report out = {.status = wr_sim_open(args->case_path, &options, &sim)};
+    if (out.status == WR_OK)
+        out.status = wr_sim_check_steps(sim, args->steps);
     const bool opened = out.status == WR_OK;
     if (opened) {
         out.run = wr_sim_describe(sim);

@@ -82,6 +82,10 @@ wr_description wr_sim_describe(const wr_sim *sim);
 /* WR_NO_RESOURCE if the case is too large for its device. wr_sim_start checks this first. */
 wr_status wr_sim_fits(wr_sim *sim);
 
+/* WR_BAD_INPUT if the next `steps` steps (if negative, those up to TIME nsteps) ask for something
+ * that cannot be done. wr_sim_run checks this first. */
+wr_status wr_sim_check_steps(wr_sim *sim, long long steps);
+
 /* Allocates, and sets the fields from the newest restart in the case, or else from a recipe. Unless
  * WINDROW output is false, the case folder is locked from here to the close. All calls below need
  * a started simulation. */

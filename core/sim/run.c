@@ -5,6 +5,8 @@
 #include "sim/meter.h"
 #include "sim/sim.h"
 
+#include <limits.h>
+
 /* A failure may come in mid-step, and what it leaves must never be stepped on or saved. The series
  * are still written out, since they show what led up to it. */
 static wr_status halt_on_failure(wr_sim *sim, wr_status status)
@@ -51,9 +53,21 @@ static wr_status step_and_write(wr_sim *sim)
                                                                                       : WR_OK;
 }
 
+wr_status wr_sim_check_steps(wr_sim *sim, long long steps)
+{
+    if (!sim->config.windrow.output)
+        return WR_OK;
+    const long long done = sim->running ? sim->clock.step : sim->origin.clock.step;
+    const long long last = steps < 0                  ? sim->config.time.nsteps
+                           : steps > LLONG_MAX - done ? LLONG_MAX
+                                                      : done + steps;
+    return wr_config_refuse_outputs(&sim->config, done + 1, last, &sim->log);
+}
+
 wr_status wr_sim_step(wr_sim *sim)
 {
     WR_TRY(wr_sim_require_running(sim));
+    WR_TRY(wr_sim_check_steps(sim, 1));
     return halt_on_failure(sim, step_and_write(sim));
 }
 
@@ -87,6 +101,7 @@ wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *c
     wr_meter meter;
     *results = (wr_results){0};
     WR_TRY(wr_sim_require_running(sim));
+    WR_TRY(wr_sim_check_steps(sim, steps));
     WR_TRY(wr_meter_start(sim, &meter));
     long long left = steps < 0 ? time->nsteps - sim->clock.step : steps;
     bool wanted = true, in_time = true;

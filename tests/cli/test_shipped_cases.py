@@ -22,8 +22,7 @@ def grid(nx, ny, nz):
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_case_passes_the_check_at_full_size(windrow, tmp_path, name):
-    done = windrow("check", copy_case(name, tmp_path), status=None)
-    assert done.returncode in (0, 4), done.stderr  # 4: too large for this machine
+    done = windrow("check", copy_case(name, tmp_path))
     assert "lesgo.conf" not in done.stderr  # no setting draws a notice
 
 
