@@ -20,6 +20,17 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 
+if(WINDROW_CUDA)
+    include(CheckLanguage)
+    find_program(CMAKE_CUDA_COMPILER nvcc PATHS /usr/local/cuda/bin)
+    check_language(CUDA)
+endif()
+if(WINDROW_CUDA AND CMAKE_CUDA_COMPILER)
+    # The driver compiles this for any later GPU. The fused kernels are compiled for the GPU at hand.
+    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "GPUs for the plain kernels")
+    enable_language(CUDA)
+endif()
+
 # What every part below the public API is compiled with.
 add_library(windrow_internal INTERFACE)
 target_include_directories(windrow_internal INTERFACE include core)

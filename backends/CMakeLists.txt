@@ -1,1 +1,5 @@
 add_subdirectory(host)
+add_subdirectory(gpu)
+if(WINDROW_CUDA AND CMAKE_CUDA_COMPILER)
+    add_subdirectory(cuda)
+endif()

@@ -15,3 +15,8 @@ foreach(source ${programs})
     target_link_libraries(${name} PRIVATE windrow_test_support)
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Its coroutines switch stacks behind the sanitizers' backs.
+if(NOT WINDROW_SANITIZE)
+    add_subdirectory(emulator)
+endif()

@@ -62,7 +62,7 @@ WR_CONSTEXPR int wr_layout_ny(wr_layout layout)
 
 WR_CONSTEXPR int wr_block_width(wr_layout layout)
 {
-    return wr_min_int(1 << layout.block_shift, layout.na / 2 + 1);
+    return layout.block_shift == WR_UNBLOCKED ? layout.na / 2 + 1 : 1 << layout.block_shift;
 }
 
 /* The length of a spectral plane. Its last block may have columns to spare. */
@@ -89,13 +89,12 @@ WR_CONSTEXPR int wr_mode_index(wr_layout layout, int a, int b)
     return first * layout.nb + b * wr_block_width(layout) + (a - first);
 }
 
-/* Mode (a, b) when its place in the plane is already known. */
-WR_INLINE wr_mode wr_mode_placed(wr_layout layout, int a, int b, int index)
+/* The mode of column a and signed wavenumber `wave`, when its place in the plane is known. */
+WR_INLINE wr_mode wr_mode_placed(wr_layout layout, int a, int wave, int index)
 {
-    const wr_real ka = WR_REAL(layout.dka) * WR_REAL(a);
-    const wr_real kb = WR_REAL(layout.dkb) * WR_REAL(wr_signed_wave(b, layout.nb));
+    const wr_real ka = WR_REAL(layout.dka) * WR_REAL(a), kb = WR_REAL(layout.dkb) * WR_REAL(wave);
     const wr_mode mode = {index, layout.swapped ? kb : ka, layout.swapped ? ka : kb,
-                          a == layout.na / 2 || b == layout.nb / 2,
+                          a == layout.na / 2 || wave == -(layout.nb / 2),
                           a == 0 || a == layout.na / 2 ? 1 : 2};
     return mode;
 }
@@ -103,7 +102,7 @@ WR_INLINE wr_mode wr_mode_placed(wr_layout layout, int a, int b, int index)
 /* The mode of item (i, j) of wr_mode_box. */
 WR_INLINE wr_mode wr_mode_at(wr_layout layout, int i, int j)
 {
-    return wr_mode_placed(layout, i, j, wr_mode_index(layout, i, j));
+    return wr_mode_placed(layout, i, wr_signed_wave(j, layout.nb), wr_mode_index(layout, i, j));
 }
 
 /* The point of item (i, j) of wr_point_box. */

@@ -45,12 +45,6 @@ WR_INLINE void wr_library_spread(const wr_pass *pass, wr_term_shape shape, const
                              : wr_derivative(mode.ky, value[f - shape.slopes]);
 }
 
-/* A carry that only joins the two phases of a tick is not kept in memory. */
-WR_CONSTEXPR int wr_kept_carry(wr_term_shape shape)
-{
-    return shape.reach > 0 ? shape.carried : 0;
-}
-
 WR_INLINE void wr_library_load(const wr_pass *pass, wr_term_shape shape, wr_site site, int a, int b,
                                wr_real *in, wr_real *carry)
 {

@@ -4,8 +4,6 @@
 #include "spectral/pass.h"
 #include "spectral/spectral.h"
 
-enum { WR_MAX_ARGS_BYTES = 1024 };
-
 /* A term with its arguments. Make one with WR_JOB. */
 typedef struct wr_job {
     const char *name;

@@ -3,6 +3,8 @@
 
 #include "spectral/term.h"
 
+enum { WR_MAX_ARGS_BYTES = 1024 }; /* of a term */
+
 /* The modes with a < band.a and |wave of b| < band.b. The Nyquist modes lie in the widest. */
 typedef struct wr_band {
     int a, b;

@@ -47,6 +47,12 @@ WR_CONSTEXPR int wr_term_width(wr_term_shape shape)
     return shape.inputs + 2 * shape.slopes;
 }
 
+/* A carry that only joins the two phases of a tick is not kept in memory. */
+WR_CONSTEXPR int wr_kept_carry(wr_term_shape shape)
+{
+    return shape.reach > 0 ? shape.carried : 0;
+}
+
 WR_CONSTEXPR bool wr_edge_tick(wr_term_shape shape, int tick, int cells)
 {
     return shape.has_edges && (tick <= 1 || tick >= cells);

@@ -1,0 +1,24 @@
+find_package(CUDAToolkit 12 REQUIRED)
+set(shared ${PROJECT_SOURCE_DIR}/backends/gpu)
+
+add_library(windrow_nvrtc STATIC compiler.c)
+target_link_libraries(windrow_nvrtc PUBLIC windrow_fused CUDA::nvrtc PRIVATE windrow_warnings)
+
+add_library(windrow_cuda_options INTERFACE)
+target_include_directories(windrow_cuda_options INTERFACE . ${shared})
+target_compile_features(windrow_cuda_options INTERFACE cuda_std_20)
+# 177: a kernel need not use every formula of the headers that it includes.
+target_compile_options(windrow_cuda_options INTERFACE
+    -Xcompiler=-Wall -diag-suppress=177 "$<$<BOOL:${WINDROW_WERROR}>:-Werror=all-warnings>")
+target_link_libraries(windrow_cuda_options INTERFACE windrow_internal)
+
+add_library(windrow-cuda MODULE ${shared}/backend.cu ${shared}/fft.cu ${shared}/modules.cu)
+target_link_libraries(windrow-cuda PRIVATE
+    windrow_cuda_options windrow_nvrtc CUDA::cufft CUDA::cuda_driver)
+
+foreach(precision DOUBLE SINGLE)
+    add_library(windrow_cuda_${precision} OBJECT ${shared}/kernels.cu)
+    target_compile_definitions(windrow_cuda_${precision} PRIVATE WR_KERNELS_${precision})
+    target_link_libraries(windrow_cuda_${precision} PRIVATE windrow_cuda_options)
+    target_sources(windrow-cuda PRIVATE $<TARGET_OBJECTS:windrow_cuda_${precision}>)
+endforeach()

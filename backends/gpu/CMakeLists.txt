@@ -1,0 +1,22 @@
+# The fused route's host side, with the headers that its kernels include at run time.
+set(core ${PROJECT_SOURCE_DIR}/core)
+file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fused/*.cuh)
+file(GLOB formulas CONFIGURE_DEPENDS RELATIVE ${core}
+    ${core}/*/*_terms.h ${core}/flow/*_formulas.h ${core}/sgs/*_formulas.h)
+list(APPEND templates fused/call.h)
+list(APPEND formulas terms.h base/real.h spectral/layout.h spectral/pass.h spectral/term.h)
+set(names ${templates} ${formulas})
+list(TRANSFORM templates PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(TRANSFORM formulas PREPEND ${core}/)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_headers.cmake)
+add_custom_command(OUTPUT embedded.c
+    COMMAND ${CMAKE_COMMAND} "-DNAMES=${names}" "-DFILES=${templates};${formulas}"
+            -DOUTPUT=embedded.c -P ${embed}
+    DEPENDS ${templates} ${formulas} ${embed} VERBATIM)
+
+add_library(windrow_fused STATIC
+    fused/cache.c fused/plan.c fused/route.c fused/source.c fused/tuning.c embedded.c
+    ${core}/base/log.c)
+target_include_directories(windrow_fused PUBLIC .)
+target_link_libraries(windrow_fused
+    PUBLIC windrow_internal PRIVATE windrow_warnings OpenMP::OpenMP_C m)

@@ -1,0 +1,172 @@
+// Memory, copies, launches and events on one stream of one GPU.
+#include "backend.cuh"
+
+#include <cstdio>
+#include <new>
+
+wr_status wr_gpu_check(wr_backend *be, gpuError_t error, const char *doing)
+{
+    if (error == gpuSuccess)
+        return WR_OK;
+    (void)gpuGetLastError();
+    return wr_fail(be->log, WR_NO_RESOURCE, WR_GPU_RUNTIME " failed while %s: %s", doing,
+                   gpuGetErrorString(error));
+}
+
+namespace
+{
+
+// Slabs of this size fill the device, and their transforms gain nothing from being larger.
+constexpr size_t LIBRARY_SLAB_CELLS = 1 << 22;
+
+void close_backend(wr_backend *be)
+{
+    (void)gpuFree(be->partial);
+    if (be->stream)
+        (void)gpuStreamDestroy(be->stream);
+    delete be;
+}
+
+wr_status start(wr_backend *be, wr_backend_info *info)
+{
+    WR_TRY(wr_gpu_check(be, gpuSetDevice(0), "looking for a GPU"));
+    WR_TRY(wr_gpu_check(be, gpuGetDeviceProperties(&be->properties, 0), "looking for a GPU"));
+    WR_TRY(
+        wr_gpu_check(be, gpuStreamCreateWithFlags(&be->stream, gpuStreamNonBlocking), "starting"));
+    WR_TRY(wr_gpu_check(
+        be, gpuMalloc(&be->partial, sizeof(double) * WR_REDUCTION_BLOCKS * WR_MAX_REDUCED),
+        "starting"));
+    size_t total;
+    WR_TRY(wr_gpu_check(be, gpuMemGetInfo(&info->free_bytes, &total), "starting"));
+    (void)snprintf(info->device, sizeof info->device, "%.127s", be->properties.name);
+    info->cache_cells = LIBRARY_SLAB_CELLS;
+    return WR_OK;
+}
+
+wr_status open_backend(wr_precision precision, wr_log *log, wr_backend **out, wr_backend_info *info)
+{
+    wr_backend *be = new (std::nothrow) wr_backend();
+    if (!be)
+        return wr_out_of_memory(log);
+    be->log = log;
+    be->precision = precision;
+    be->kernels = precision == WR_SINGLE ? wr_gpu_kernels_single() : wr_gpu_kernels_double();
+    const wr_status status = start(be, info);
+    if (status == WR_OK)
+        *out = be;
+    else
+        close_backend(be);
+    return status;
+}
+
+wr_status allocate(wr_backend *be, wr_memory kind, size_t bytes, void **out)
+{
+    char doing[64];
+    (void)snprintf(doing, sizeof doing, "allocating %zu bytes", bytes);
+    return wr_gpu_check(
+        be, kind == WR_PINNED_MEMORY ? gpuMallocHost(out, bytes) : gpuMalloc(out, bytes), doing);
+}
+
+void release(wr_backend *be, wr_memory kind, void *memory)
+{
+    (void)gpuStreamSynchronize(be->stream);
+    (void)(kind == WR_PINNED_MEMORY ? gpuFreeHost(memory) : gpuFree(memory));
+}
+
+wr_status zero(wr_backend *be, void *memory, size_t bytes)
+{
+    return wr_gpu_check(be, gpuMemsetAsync(memory, 0, bytes, be->stream), "clearing memory");
+}
+
+wr_status copy(wr_backend *be, wr_direction direction, wr_slice slice)
+{
+    const gpuMemcpyKind kind = direction == WR_TO_DEVICE ? gpuMemcpyHostToDevice
+                               : direction == WR_TO_HOST ? gpuMemcpyDeviceToHost
+                                                         : gpuMemcpyDeviceToDevice;
+    const gpuError_t error =
+        slice.rows == 1 ? gpuMemcpyAsync(slice.to, slice.from, slice.row_bytes, kind, be->stream)
+                        : gpuMemcpy2DAsync(slice.to, slice.to_pitch, slice.from, slice.from_pitch,
+                                           slice.row_bytes, slice.rows, kind, be->stream);
+    return wr_gpu_check(be, error, "copying");
+}
+
+wr_status launch(wr_backend *be, wr_kernel_id id, wr_box box, const void *args)
+{
+    be->kernels->launch[id](be->stream, box, args);
+    return wr_gpu_check(be, gpuGetLastError(), "launching a kernel");
+}
+
+wr_status reduce(wr_backend *be, wr_reduction_id id, wr_box box, const void *args, double *out)
+{
+    be->kernels->reduce[id](be->stream, box, args, be->partial, out);
+    return wr_gpu_check(be, gpuGetLastError(), "launching a reduction");
+}
+
+gpuEvent_t native(wr_event *event)
+{
+    return reinterpret_cast<gpuEvent_t>(event);
+}
+
+wr_status create_event(wr_backend *be, wr_event **out)
+{
+    gpuEvent_t event;
+    WR_TRY(wr_gpu_check(be, gpuEventCreate(&event), "making an event"));
+    *out = reinterpret_cast<wr_event *>(event);
+    return WR_OK;
+}
+
+wr_status record_event(wr_backend *be, wr_event *event)
+{
+    return wr_gpu_check(be, gpuEventRecord(native(event), be->stream), "queueing an event");
+}
+
+wr_status wait_for_event(wr_backend *be, wr_event *event)
+{
+    return wr_gpu_check(be, gpuEventSynchronize(native(event)), "running kernels");
+}
+
+wr_status seconds_between(wr_backend *be, wr_event *from, wr_event *to, double *seconds)
+{
+    float milliseconds = 0;
+    const gpuError_t error = gpuEventElapsedTime(&milliseconds, native(from), native(to));
+    *seconds = 1e-3 * milliseconds;
+    return wr_gpu_check(be, error, "reading a timer");
+}
+
+void destroy_event(wr_backend *, wr_event *event)
+{
+    (void)gpuEventDestroy(native(event));
+}
+
+wr_status wait_for_all(wr_backend *be)
+{
+    return wr_gpu_check(be, gpuStreamSynchronize(be->stream), "running kernels");
+}
+
+} // namespace
+
+const wr_backend_ops *wr_plugin_backend(void)
+{
+    static const wr_backend_ops ops = {
+        .kernel_names = WR_KERNEL_NAMES,
+        .open = open_backend,
+        .close = close_backend,
+        .alloc = allocate,
+        .release = release,
+        .zero = zero,
+        .copy = copy,
+        .fft_plan = wr_gpu_fft_plan,
+        .fft_run = wr_gpu_fft_run,
+        .fft_destroy = wr_gpu_fft_destroy,
+        .launch = launch,
+        .reduce = reduce,
+        .event_create = create_event,
+        .event_record = record_event,
+        .event_wait = wait_for_event,
+        .event_seconds = seconds_between,
+        .event_destroy = destroy_event,
+        .wait = wait_for_all,
+        .fused = wr_gpu_fused_ops(),
+    };
+    return &ops;
+}

@@ -1,0 +1,35 @@
+// What the files of a GPU backend share. They use the names that the vendor's "vendor.h" maps.
+#pragma once
+
+#include "vendor.h"
+
+#include "fused/runtime.h"
+
+// The kernels of one precision. Each call only queues its work.
+struct wr_gpu_kernels {
+    void (*launch[WR_KERNEL_COUNT])(gpuStream_t stream, wr_box box, const void *args);
+    void (*reduce[WR_REDUCTION_COUNT])(gpuStream_t stream, wr_box box, const void *args,
+                                       double *partial, double *out);
+};
+
+enum { WR_REDUCTION_BLOCKS = 2048 }; // `partial` holds WR_MAX_REDUCED values for each
+
+const wr_gpu_kernels *wr_gpu_kernels_double();
+const wr_gpu_kernels *wr_gpu_kernels_single();
+
+struct wr_backend {
+    wr_log *log;
+    wr_precision precision;
+    const wr_gpu_kernels *kernels;
+    gpuDeviceProp properties;
+    gpuStream_t stream;
+    double *partial;
+};
+
+wr_status wr_gpu_check(wr_backend *be, gpuError_t error, const char *doing);
+
+wr_status wr_gpu_fft_plan(wr_backend *be, wr_fft_shape shape, wr_fft **out, size_t *work_bytes);
+wr_status wr_gpu_fft_run(wr_backend *be, wr_fft *plan, void *planes, void *work);
+void wr_gpu_fft_destroy(wr_backend *be, wr_fft *plan);
+
+const wr_fused_ops *wr_gpu_fused_ops();

@@ -1,0 +1,168 @@
+// The last pass of a time advance: three transforms along the slow axis give one component's
+// tendency on one level, which goes straight into the Adams-Bashforth step.
+#pragma once
+
+#include "fused/columns.cuh"
+
+namespace fused
+{
+
+// PADDED_NA and PADDED_NB are the size of the sources' grid.
+template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct Advance {
+    using Plain = typename C::template LineOf<false>;
+    using Padded = typename C::template LineOf<true>;
+    using SourcePlane = MixedPlane<G, PADDED_NB, G::NA / 2>;
+    using FluxPlane = MixedPlane<G, G::NB, G::NA / 2 + 1>;
+    static constexpr int KEPT = C::KEPT, LANES = C::THREADS / C::REST;
+    static constexpr int GATHERERS = wr_min_int(C::REST, 16);
+    static constexpr wr_real SCALE = 0.5 / G::NA / G::NB;
+
+    const wr_fused_call &call;
+    const wr_advance_pass &pass;
+    C column;
+    int component, level;
+    wr_complex tendency[KEPT];
+
+    WR_METHOD explicit Advance(const wr_fused_call &given)
+        : call(given), pass(*args_of<wr_advance_pass>(given, 0)),
+          column(pass.args.components, pass.levels, G::NA / 2 + 1), component(column.field),
+          level(pass.first_level + column.step)
+    {
+    }
+
+    // A value for each thread, after the line.
+    WR_INLINE wr_complex *partial_sums()
+    {
+        return shared_values() + Padded::SIZE + wr_thread();
+    }
+
+    WR_METHOD const wr_complex *flux(int axis, int tick) const
+    {
+        const int first = wr_slot(&pass.fluxes, tick) * pass.fluxes.outputs;
+        return FluxPlane::plane(pass.fluxes.out, first + pass.args.flux[component][axis]);
+    }
+
+    WR_METHOD int tick() const
+    {
+        return wr_tick_of(&pass.args, component, level);
+    }
+
+    WR_METHOD bool nyquist_column() const
+    {
+        return column.a == G::NA / 2;
+    }
+
+    WR_METHOD void take_source()
+    {
+        constexpr wr_real PADDED_SCALE = 0.5 / PADDED_NA / PADDED_NB;
+        const int first = wr_slot(&pass.sources, tick()) * pass.sources.outputs;
+        C inside = column;
+        inside.a = wr_min_int(column.a, G::NA / 2 - 1);
+        inside.template from_plane<Padded, SourcePlane>(
+            SourcePlane::plane(pass.sources.out, first + component), call.roots[WR_SLOW_AXIS][1],
+            tendency);
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            tendency[r] = (nyquist_column() ? 0 : PADDED_SCALE) * tendency[r];
+    }
+
+    // The derivatives along the fast axis and z are taken before the transform. Only the second
+    // has a Nyquist row, so that is summed on the side: it is the alternating sum of the rows.
+    WR_METHOD void subtract_fast_and_vertical_flux()
+    {
+        const wr_complex *along = flux(G::SWAPPED, tick());
+        const wr_complex *below = flux(2, level), *above = flux(2, level + 1);
+        const wr_real rdz = wr_flux_rdz(&pass.args, component, level);
+        const wr_real ka = nyquist_column() ? 0 : WR_REAL(pass.fluxes.layout.dka) * column.a;
+        wr_complex sum = {0, 0}, signed_sum = {0, 0}, modes[KEPT];
+        column.template begin_from_mixed<Plain, FluxPlane>([&](wr_index at, unsigned row) {
+            const wr_complex rise = C::unfolded(wr_difference(below[at], above[at], rdz), row);
+            sum = sum + rise;
+            if (C::REST % 2) // else all of a thread's rows have the parity of its first
+                signed_sum = row % 2 ? signed_sum - rise : signed_sum + rise;
+            return rise + wr_derivative(ka, C::unfolded(along[at], row));
+        });
+        if (C::REST % 2 == 0)
+            signed_sum = WR_REAL(column.j % 2 ? -1 : 1) * sum;
+        *partial_sums() = sum + quarter_turn<1>(signed_sum);
+        prefetch_state();
+        column.template end_from_mixed<Plain>(call.roots[WR_SLOW_AXIS][0], modes);
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            tendency[r] = tendency[r] - SCALE * modes[r];
+        if (column.a == 0 && column.j == 0 && column.active)
+            pass.args.mean_flux_rise[level * pass.args.components + component] =
+                SCALE * modes[0].re;
+        if (column.j < GATHERERS)
+            *partial_sums() = gather<GATHERERS>(C::REST - column.j);
+    }
+
+    template <int STRIDE> WR_METHOD wr_complex gather(int end) const
+    {
+        wr_complex total = {0, 0};
+        for (int j = 0; j < end; j += STRIDE)
+            total = total + partial_sums()[j * LANES];
+        return total;
+    }
+
+    WR_METHOD void subtract_slow_flux()
+    {
+        wr_complex modes[KEPT];
+        column.template from_plane<Plain, FluxPlane>(flux(!G::SWAPPED, tick()),
+                                                     call.roots[WR_SLOW_AXIS][0], modes);
+        const wr_real step = nyquist_column() ? 0 : SCALE * WR_REAL(pass.fluxes.layout.dkb);
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            tendency[r] = tendency[r] - wr_derivative(step * column.wave(r), modes[r]);
+    }
+
+    WR_METHOD wr_complex *state(const wr_spectrum *fields) const
+    {
+        const int index = wr_mode_index(G::layout(pass.fluxes.layout), column.a, column.j);
+        return wr_coefficient(fields[component], level, index);
+    }
+
+    WR_METHOD void prefetch_state() const
+    {
+        WR_UNROLL
+        for (int r = 0; r < (PREFETCH ? KEPT : 0); r++) {
+            wr_prefetch(state(pass.args.value) + r * C::REST * G::GROUP);
+            wr_prefetch(state(pass.args.tendency) + r * C::REST * G::GROUP);
+        }
+    }
+
+    WR_METHOD void step()
+    {
+        constexpr int STRIDE = C::REST * G::GROUP;
+        wr_complex *value = state(pass.args.value), *last = state(pass.args.tendency), next[KEPT];
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            next[r] = wr_advanced(&pass.args, value[r * STRIDE], tendency[r], last[r * STRIDE]);
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            value[r * STRIDE] = next[r], last[r * STRIDE] = tendency[r];
+    }
+
+    WR_METHOD void run()
+    {
+        if (column.first_column > G::NA / 2 || (pass.args.on_faces[component] && level == 0))
+            return;
+        const bool only_nyquist = column.first_column == G::NA / 2;
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            tendency[r] = {0, 0};
+        if (!only_nyquist)
+            take_source();
+        wr_barrier();
+        subtract_fast_and_vertical_flux();
+        wr_barrier();
+        if (!only_nyquist)
+            subtract_slow_flux();
+        if (column.j == 0)
+            tendency[KEPT / 2] = -SCALE * gather<1>(GATHERERS);
+        if (column.active)
+            step();
+    }
+};
+
+} // namespace fused

@@ -1,0 +1,210 @@
+// The passes along the slow axis. A block takes LANES columns of one field at one tick.
+#pragma once
+
+#include "fused/grid.cuh"
+
+namespace fused
+{
+
+// Blocks run through the fields, then through BUNDLE chunks of columns, then through the ticks, and
+// only then on to other columns: what neighbouring fields and ticks share is still in cache.
+template <class G, class R, int LANES, int BUNDLE> struct Columns {
+    template <bool PADDED> using LineOf = typename R::template LineOf<PADDED, LANES>;
+    static constexpr int KEPT = LineOf<false>::KEPT, REST = LineOf<false>::REST;
+    static constexpr int THREADS = LANES * REST;
+
+    unsigned field, step; // step counts the ticks or levels of the launch
+    int first_column;
+    unsigned j;
+    int a; // a lane beyond the last column repeats that one, and is not `active`
+    bool active;
+
+    WR_METHOD Columns(unsigned fields, unsigned steps, int columns)
+    {
+        const unsigned chunk = wr_block() / fields, run = chunk / BUNDLE;
+        field = wr_block() % fields;
+        step = run % steps;
+        first_column = (run / steps * BUNDLE + chunk % BUNDLE) * LANES;
+        j = wr_thread() / LANES;
+        a = wr_min_int(first_column + wr_thread() % LANES, columns - 1);
+        active = first_column + wr_thread() % LANES < columns;
+    }
+
+    WR_INLINE wr_complex *line()
+    {
+        return shared_values() + wr_thread() % LANES;
+    }
+
+    WR_METHOD int wave(int r) const
+    {
+        return LineOf<false>::wave(j, r);
+    }
+
+    WR_METHOD wr_mode mode(const wr_layout &layout, int r) const
+    {
+        const int index = wr_mode_index(layout, a, j) + r * REST * G::GROUP;
+        return wr_mode_placed(layout, a, wave(r), index);
+    }
+
+    template <class L, class Plane> WR_METHOD unsigned offset(unsigned t) const
+    {
+        static_assert(L::POINT_STRIDE % G::TILE == 0, "a thread's rows must lie whole tiles apart");
+        return Plane::row_offset(t) + Plane::column_offset(a);
+    }
+
+    // Neighbouring parts become neighbouring rows, so the rows are paired after the first stage.
+    template <class L, class Plane>
+    WR_METHOD void to_mixed(const wr_complex *modes, const wr_complex *roots,
+                            wr_complex *plane) const
+    {
+        wr_complex parts[L::PARTS];
+        L::from_modes(modes, roots[j], parts);
+        WR_UNROLL
+        for (int part = 0; part < L::PARTS; part += 2) {
+            const wr_complex p = parts[part], iq = quarter_turn<1>(parts[part + 1]);
+            parts[part] = p + iq, parts[part + 1] = p - iq;
+        }
+        L::store_parts(parts, line(), j);
+        L::template middle<1, 1, THREADS>(roots);
+        WR_NO_UNROLL
+        for (unsigned t = j; t < L::POINT_STRIDE && active; t += REST) {
+            wr_complex points[L::LAST], *to = plane + offset<L, Plane>(t);
+            L::to_points(line(), t, points);
+            WR_UNROLL
+            for (int r = 0; r < L::LAST; r++)
+                to[r * L::POINT_STRIDE * Plane::WIDTH] = unfolded(points[r], t);
+        }
+    }
+
+    // An odd row holds the conjugate of p - i q.
+    WR_INLINE wr_complex unfolded(wr_complex value, unsigned row)
+    {
+        return {value.re, row % 2 ? -value.im : value.im};
+    }
+
+    // value(offset, row) gives an unfolded value of the plane. The modes come out unnormalised, and
+    // twice too large.
+    template <class L, class Plane, class Value>
+    WR_METHOD void from_mixed(Value value, const wr_complex *roots, wr_complex *modes) const
+    {
+        begin_from_mixed<L, Plane>(value);
+        end_from_mixed<L>(roots, modes);
+    }
+
+    template <class L, class Plane, class Value> WR_METHOD void begin_from_mixed(Value value) const
+    {
+        WR_NO_UNROLL
+        for (unsigned t = j; t < L::POINT_STRIDE; t += REST) {
+            wr_complex points[L::LAST];
+            const wr_index first = offset<L, Plane>(t);
+            WR_UNROLL
+            for (int r = 0; r < L::LAST; r++)
+                points[r] = value(first + r * L::POINT_STRIDE * Plane::WIDTH, t);
+            L::from_points(points, line(), t);
+        }
+    }
+
+    template <class L>
+    WR_METHOD void end_from_mixed(const wr_complex *roots, wr_complex *modes) const
+    {
+        L::template middle<-1, 1, THREADS>(roots);
+        wr_complex parts[L::PARTS];
+        L::load_parts(line(), j, parts);
+        WR_UNROLL
+        for (int part = 0; part < L::PARTS; part += 2) {
+            const wr_complex plus = parts[part], minus = parts[part + 1];
+            parts[part] = plus + minus, parts[part + 1] = quarter_turn<-1>(plus - minus);
+        }
+        L::to_modes(parts, roots[j], modes);
+    }
+
+    template <class L, class Plane>
+    WR_METHOD void from_plane(const wr_complex *plane, const wr_complex *roots,
+                              wr_complex *modes) const
+    {
+        from_mixed<L, Plane>([&](wr_index at, unsigned row) { return unfolded(plane[at], row); },
+                             roots, modes);
+    }
+};
+
+// Whether mode r can lie in the band at any place j.
+template <class L> WR_CONSTEXPR bool reaches_band(int r, int band)
+{
+    return r < L::KEPT / 2 ? r * L::REST < band : (L::KEPT - 1 - r) * L::REST + 1 < band;
+}
+
+template <class G, class C, class Job>
+WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column, unsigned field)
+{
+    constexpr wr_term_shape SHAPE = Job::shape();
+    using L = typename C::template LineOf<SHAPE.padded>;
+    using Plane = MixedPlane<G, Job::ROWS, Job::IN_A>;
+    const wr_pass &pass = call.passes[job];
+    const wr_layout layout = G::layout(pass.layout);
+    const int tick = pass.first_tick + column.step;
+    wr_complex modes[C::KEPT];
+    for_constant<wr_mixed_inputs(SHAPE)>([&](auto number) {
+        constexpr int FIELD = decltype(number)::value, INPUTS = Job::shape().inputs;
+        if (field != FIELD)
+            return;
+        WR_UNROLL
+        for (int r = 0; r < C::KEPT; r++) {
+            modes[r] = {0, 0};
+            const bool whole =
+                Job::IN_B > G::NB / 2 || (Job::IN_B == G::NB / 2 && r != C::KEPT / 2);
+            if (!reaches_band<L>(r, Job::IN_B) ||
+                !(whole || wr_in_band({Job::IN_A, Job::IN_B}, 0, column.wave(r))))
+                continue;
+            const wr_mode mode = column.mode(layout, r);
+            modes[r] =
+                Job::input(args_of<typename Job::Args>(call, job), FIELD % INPUTS, mode, tick);
+            if (FIELD >= INPUTS)
+                modes[r] = wr_derivative(G::SWAPPED ? mode.kx : mode.ky, modes[r]);
+        }
+    });
+    column.template to_mixed<L, Plane>(
+        modes, call.roots[WR_SLOW_AXIS][SHAPE.padded],
+        Plane::plane(pass.in, column.step * wr_mixed_inputs(SHAPE) + field));
+}
+
+// Two jobs share a launch so that the velocity is read from memory once. They have the same band.
+template <class G, class C, class First, class Second, int JOBS>
+WR_INLINE void inverse(const wr_fused_call &call)
+{
+    constexpr int FIELDS = wr_mixed_inputs(First::shape());
+    constexpr int MORE = JOBS == 2 ? wr_mixed_inputs(Second::shape()) : 0;
+    static_assert(First::IN_A == Second::IN_A, "the jobs must have the same columns");
+    const C column(FIELDS + MORE, call.passes[0].ticks, First::IN_A);
+    if (column.first_column >= First::IN_A)
+        return;
+    if (JOBS == 1 || column.field < FIELDS)
+        inverse_field<G, C, First>(call, 0, column, column.field);
+    else
+        inverse_field<G, C, Second>(call, 1, column, column.field - FIELDS);
+}
+
+template <class G, class C, class Job> WR_INLINE void forward(const wr_fused_call &call)
+{
+    constexpr wr_term_shape SHAPE = Job::shape();
+    static_assert(!SHAPE.padded, "only a time advance takes the outputs of a padded term");
+    using L = typename C::template LineOf<false>;
+    using Plane = MixedPlane<G, Job::ROWS, Job::OUT_A>;
+    const wr_pass &pass = call.passes[0];
+    const C column(SHAPE.outputs, pass.ticks, Job::OUT_A);
+    if (column.first_column >= Job::OUT_A)
+        return;
+    const int tick = pass.first_tick + column.step;
+    wr_complex modes[C::KEPT];
+    column.template from_plane<L, Plane>(
+        Plane::plane(pass.out, wr_slot(&pass, tick) * SHAPE.outputs + column.field),
+        call.roots[WR_SLOW_AXIS][0], modes);
+    constexpr wr_real SCALE = 0.5 / G::NA / G::NB;
+    WR_UNROLL
+    for (int r = 0; r < C::KEPT; r++)
+        if (reaches_band<L>(r, Job::OUT_B) && column.active &&
+            wr_in_band({Job::OUT_A, Job::OUT_B}, 0, column.wave(r)))
+            Job::output(args_of<typename Job::Args>(call, 0), (int)column.field,
+                        column.mode(G::layout(pass.layout), r), tick, SCALE * modes[r]);
+}
+
+} // namespace fused

@@ -1,0 +1,144 @@
+// One-dimensional transforms in shared memory, in up to four stages.
+//
+// The stage at the spectral end has radix PARTS and works in registers. It cuts a line into PARTS
+// parts of REST values, which the other stages transform in place. Threads take the parts in turn,
+// so that thread t of the last stage holds points t + r POINT_STRIDE: natural order, coalesced.
+#pragma once
+
+#include "fused/butterfly.cuh"
+#include "fused/call.h"
+
+namespace fused
+{
+
+WR_INLINE wr_complex *shared_values()
+{
+    return reinterpret_cast<wr_complex *>(wr_shared_memory);
+}
+
+// KEPT of the PARTS values at the spectral end are modes of the flow; the rest is padding.
+// LANES lines are interleaved value by value.
+template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES> struct Line {
+    static constexpr int KEPT = KEPT_, PARTS = PARTS_, LAST = LAST_, REST = R2 * R3 * LAST;
+    static constexpr int LENGTH = PARTS * REST, POINT_STRIDE = LENGTH / LAST;
+    static constexpr int PITCH = wr_line_pitch(REST) * LANES, SIZE = PARTS * PITCH;
+
+    // The wavenumber of mode r at place j < REST of the spectral end.
+    WR_INLINE int wave(int j, int r)
+    {
+        return j + (r < KEPT / 2 ? r : r - KEPT) * REST;
+    }
+
+    WR_CONSTEXPR int part_of_mode(int r)
+    {
+        return r < KEPT / 2 ? r : r + PARTS - KEPT;
+    }
+
+    WR_INLINE void from_modes(const wr_complex *modes, wr_complex root, wr_complex *parts)
+    {
+        WR_UNROLL
+        for (int part = 0; part < PARTS; part++)
+            parts[part] = {0, 0};
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            parts[part_of_mode(r)] = modes[r];
+        butterfly<PARTS, 1>(parts);
+        twiddle<PARTS, 1>(parts, root);
+    }
+
+    WR_INLINE void to_modes(wr_complex *parts, wr_complex root, wr_complex *modes)
+    {
+        twiddle<PARTS, -1>(parts, root);
+        butterfly<PARTS, -1>(parts);
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            modes[r] = parts[part_of_mode(r)];
+    }
+
+    template <int COUNT, int STRIDE> WR_INLINE void load(const wr_complex *from, wr_complex *v)
+    {
+        WR_UNROLL
+        for (int r = 0; r < COUNT; r++)
+            v[r] = from[r * STRIDE];
+    }
+
+    template <int COUNT, int STRIDE> WR_INLINE void store(const wr_complex *v, wr_complex *to)
+    {
+        WR_UNROLL
+        for (int r = 0; r < COUNT; r++)
+            to[r * STRIDE] = v[r];
+    }
+
+    // `line` is the address of a line's first value, in its lane.
+    WR_INLINE void store_parts(const wr_complex *parts, wr_complex *line, unsigned j)
+    {
+        store<PARTS, PITCH>(parts, line + j * LANES);
+    }
+
+    WR_INLINE void load_parts(const wr_complex *line, unsigned j, wr_complex *parts)
+    {
+        load<PARTS, PITCH>(line + j * LANES, parts);
+    }
+
+    WR_INLINE unsigned last_stage_offset(unsigned t)
+    {
+        const unsigned digits = t / PARTS;
+        return t % PARTS * PITCH + (digits % R2 * R3 + digits / R2) * (LAST * LANES);
+    }
+
+    WR_INLINE void to_points(const wr_complex *line, unsigned t, wr_complex *points)
+    {
+        load<LAST, LANES>(line + last_stage_offset(t), points);
+        butterfly<LAST, 1>(points);
+    }
+
+    WR_INLINE void from_points(wr_complex *points, wr_complex *line, unsigned t)
+    {
+        butterfly<LAST, -1>(points);
+        store<LAST, LANES>(points, line + last_stage_offset(t));
+    }
+
+    // Butterflies over values STRIDE apart, in all parts of LINES lines.
+    template <int RADIX, int STRIDE, int SIGN, int LINES, int THREADS>
+    WR_INLINE void stage(const wr_complex *roots)
+    {
+        if constexpr (RADIX > 1) {
+            constexpr unsigned ACROSS = LINES * PARTS * LANES;
+            WR_NO_UNROLL
+            for (unsigned item = wr_thread(); item < ACROSS * (REST / RADIX); item += THREADS) {
+                const unsigned along = item / ACROSS, j = along % STRIDE;
+                wr_complex *at = shared_values() + item % ACROSS / LANES * PITCH + item % LANES +
+                                 (along / STRIDE * (RADIX * STRIDE) + j) * LANES;
+                const wr_complex root = roots[j * (LENGTH / (RADIX * STRIDE))];
+                wr_complex v[RADIX];
+                load<RADIX, STRIDE * LANES>(at, v);
+                if (SIGN < 0)
+                    twiddle<RADIX, SIGN>(v, root);
+                butterfly<RADIX, SIGN>(v);
+                if (SIGN > 0)
+                    twiddle<RADIX, SIGN>(v, root);
+                store<RADIX, STRIDE * LANES>(v, at);
+            }
+            wr_barrier();
+        }
+    }
+
+    // All that lies between the two ends, with a barrier before and after each stage.
+    template <int SIGN, int LINES, int THREADS> WR_INLINE void middle(const wr_complex *roots)
+    {
+        wr_barrier();
+        if constexpr (SIGN > 0)
+            stage<R2, R3 * LAST, SIGN, LINES, THREADS>(roots);
+        stage<R3, LAST, SIGN, LINES, THREADS>(roots);
+        if constexpr (SIGN < 0)
+            stage<R2, R3 * LAST, SIGN, LINES, THREADS>(roots);
+    }
+};
+
+// The radices of one kernel. A padded line differs from a plain one only in the first.
+template <int FIRST, int PADDED_FIRST, int R2, int R3, int LAST> struct Radices {
+    template <bool PADDED, int LANES>
+    using LineOf = Line<FIRST, (PADDED ? PADDED_FIRST : FIRST), R2, R3, LAST, LANES>;
+};
+
+} // namespace fused

@@ -1,0 +1,36 @@
+/* Chooses the fused axis, the layouts, and each kernel's radices and launch shape. */
+#pragma once
+
+#include "fused/runtime.h"
+
+typedef struct wr_grid_plan {
+    wr_gpu_limits limits;
+    int complex_bytes;
+    int length[2][2]; /* by axis (WR_FAST_AXIS, WR_SLOW_AXIS), unpadded and padded */
+    int cells;
+    bool swapped;
+    int group_shift, tile; /* see fused::Grid */
+} wr_grid_plan;
+
+/* The members up to `prefetch` can be overridden, in this order: see wr_apply_tuning. */
+typedef struct wr_kernel_plan {
+    int first, second, third, last; /* radices; for WR_PROJECT, `first` is the levels of a thread */
+    int width;    /* a block's columns, or its modes for WR_PROJECT, or its threads for WR_POINTS */
+    int resident; /* blocks on a multiprocessor that the compiler must leave room for */
+    int bundle;   /* see fused::Columns */
+    int prefetch;
+    int padded_first;
+    wr_launch_shape shape;
+} wr_kernel_plan;
+
+/* WR_BAD_INPUT if the fused route cannot serve, with the reason and the nearest sizes that it can.
+ */
+wr_status wr_plan_grid(const wr_runtime *runtime, wr_grid grid, wr_fused_axis axis,
+                       wr_grid_plan *out);
+
+/* False if no such kernel fits the device. */
+bool wr_plan_kernel(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *out);
+
+/* The fields and columns that a launch of a column kernel covers. */
+int wr_stage_fields(const wr_stage *stage);
+int wr_stage_columns(const wr_grid_plan *grid, const wr_stage *stage);

@@ -1,0 +1,50 @@
+// What the fused templates need from whatever compiles them. A test's emulator defines these first.
+#pragma once
+
+#ifndef WR_FUSED_KERNEL
+#define WR_FREESTANDING
+#define WR_METHOD __device__ __forceinline__
+#define WR_INLINE static WR_METHOD
+#define WR_UNROLL _Pragma("unroll")
+#define WR_NO_UNROLL _Pragma("unroll 1")
+
+#ifdef __CUDACC__
+#define WR_IN_PLACE __grid_constant__
+// A hint to bring an address into the second-level cache.
+WR_INLINE void wr_prefetch(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+#else
+#define WR_IN_PLACE
+WR_INLINE void wr_prefetch(const void *)
+{
+}
+#endif
+
+#define WR_FUSED_KERNEL(threads, resident_blocks)                                                  \
+    extern "C" __global__ void __launch_bounds__(threads, resident_blocks)                         \
+        wr_fused_kernel(const WR_IN_PLACE wr_fused_call call)
+
+extern __shared__ __align__(16) char wr_shared_memory[];
+
+WR_INLINE unsigned wr_thread()
+{
+    return threadIdx.x;
+}
+
+WR_INLINE unsigned wr_block()
+{
+    return blockIdx.x;
+}
+
+WR_INLINE unsigned wr_blocks()
+{
+    return gridDim.x;
+}
+
+WR_INLINE void wr_barrier()
+{
+    __syncthreads();
+}
+#endif

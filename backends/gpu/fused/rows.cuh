@@ -1,0 +1,248 @@
+// The pass along the fast axis: inverse transforms, a term's work at the points, and forward
+// transforms, without a trip through memory. A block takes a pair of rows and marches up in z.
+#pragma once
+
+#include "fused/grid.cuh"
+
+namespace fused
+{
+
+template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
+    static constexpr bool PADDED = Job::shape().padded;
+    static constexpr int INPUTS = Job::shape().inputs, SLOPES = Job::shape().slopes;
+    static constexpr int LATE = Job::shape().late_inputs,
+                         EARLY = wr_term_width(Job::shape()) - LATE;
+    static constexpr int CARRIED = Job::shape().carried, OUTPUTS = Job::shape().outputs;
+    static constexpr int REACH = Job::shape().reach, STREAMS = Job::shape().streams;
+    static constexpr int MIXED = wr_mixed_inputs(Job::shape());
+    using L = typename R::template LineOf<PADDED, 1>;
+    using InPlane = MixedPlane<G, Job::ROWS, Job::IN_A>;
+    using OutPlane = MixedPlane<G, Job::ROWS, Job::OUT_A>;
+    static constexpr int KEPT = L::KEPT, REST = L::REST, LAST = L::LAST;
+
+    const wr_pass &pass;
+    const typename Job::Args *args;
+    const wr_complex *roots;
+    unsigned pair = 0;
+    wr_real carry[LAST][2][CARRIED + 1];
+    wr_real peak = 0;
+
+    WR_METHOD explicit Rows(const wr_fused_call &call)
+        : pass(call.passes[0]), args(args_of<typename Job::Args>(call, 0)),
+          roots(call.roots[WR_FAST_AXIS][PADDED])
+    {
+    }
+
+    WR_INLINE bool holds_points()
+    {
+        return THREADS == L::POINT_STRIDE || wr_thread() < L::POINT_STRIDE;
+    }
+
+    WR_METHOD int point_index(int r, int half) const
+    {
+        return (2 * pair + half) * L::LENGTH + r * L::POINT_STRIDE + wr_thread();
+    }
+
+    // Where mode r at place j lies, from the start of the pair's first row.
+    template <class Plane> WR_INLINE unsigned place(unsigned j, int r)
+    {
+        const bool negative = r >= KEPT / 2;
+        const unsigned near = negative ? REST - j : j, far = (negative ? KEPT - 1 - r : r) * REST;
+        const unsigned column = REST % G::GROUP ? Plane::column_offset(near + far)
+                                                : Plane::column_offset(near) + far * G::TILE;
+        return column + (negative ? G::GROUP : 0);
+    }
+
+    template <int BAND> WR_INLINE bool in_band(unsigned j, int r)
+    {
+        const int nearest = r < KEPT / 2 ? r * REST : (KEPT - 1 - r) * REST + 1;
+        return nearest < BAND &&
+               (nearest + REST - 1 < BAND || wr_in_band({1, BAND}, 0, L::wave(j, r)));
+    }
+
+    WR_METHOD const wr_complex *input_rows(int tick, int field) const
+    {
+        return InPlane::plane(pass.in, (tick - pass.first_tick) * MIXED + field) +
+               InPlane::row_offset(2 * pair);
+    }
+
+    // Line n takes what `point` gets as input FIRST + n.
+    template <int FIRST, int COUNT> WR_METHOD void load_lines(int tick) const
+    {
+        WR_NO_UNROLL
+        for (unsigned item = wr_thread(); item < COUNT * REST; item += THREADS) {
+            const unsigned n = item / REST, j = item % REST;
+            int field = FIRST + n;
+            bool derive = false;
+            if (SLOPES > 0 && field >= INPUTS) {
+                derive = (field >= INPUTS + SLOPES) == G::SWAPPED;
+                field = (field - INPUTS) % wr_max_int(SLOPES, 1) + (derive ? 0 : INPUTS);
+            }
+            const wr_complex *from = input_rows(tick, field);
+            wr_complex modes[KEPT], parts[L::PARTS];
+            WR_UNROLL
+            for (int r = 0; r < KEPT; r++)
+                modes[r] = in_band<Job::IN_A>(j, r) ? from[place<InPlane>(j, r)] : wr_complex{0, 0};
+            WR_UNROLL
+            for (int r = 0; r < KEPT && derive; r++)
+                modes[r] = wr_derivative(WR_REAL(pass.layout.dka) * L::wave(j, r), modes[r]);
+            L::from_modes(modes, roots[j], parts);
+            L::store_parts(parts, shared_values() + n * L::SIZE, j);
+        }
+    }
+
+    template <int FIRST, int COUNT> WR_METHOD void prefetch_lines(int tick) const
+    {
+        constexpr unsigned STEP = wr_min_int(64 / sizeof(wr_complex), 2 * G::GROUP);
+        constexpr unsigned HINTS = 2 * InPlane::WIDTH / STEP, RUN = 2 * G::GROUP;
+        for (unsigned item = wr_thread(); PREFETCH && item < COUNT * HINTS; item += THREADS) {
+            const unsigned value = item % HINTS * STEP;
+            wr_prefetch(input_rows(tick, FIRST + item / HINTS) +
+                        value / RUN * (G::TILE * G::GROUP) + value % RUN);
+        }
+    }
+
+    WR_METHOD void prefetch_streams(int tick) const
+    {
+        constexpr unsigned STEP = 64 / sizeof(wr_real);
+        WR_UNROLL
+        for (int field = 0; field < (PREFETCH ? STREAMS : 0); field++) {
+            const wr_real *plane = Job::stream(args, field, tick);
+            for (unsigned i = wr_thread() * STEP; plane && i < 2 * L::LENGTH; i += THREADS * STEP)
+                wr_prefetch(plane + 2 * pair * L::LENGTH + i);
+        }
+    }
+
+    WR_METHOD void store_lines(int tick) const
+    {
+        wr_complex *slot = OutPlane::plane(pass.out, wr_slot(&pass, tick) * OUTPUTS) +
+                           OutPlane::row_offset(2 * pair);
+        WR_NO_UNROLL
+        for (unsigned item = wr_thread(); item < OUTPUTS * REST; item += THREADS) {
+            const unsigned n = item / REST, j = item % REST;
+            wr_complex modes[KEPT], parts[L::PARTS], *to = OutPlane::plane(slot, n);
+            L::load_parts(shared_values() + n * L::SIZE, j, parts);
+            L::to_modes(parts, roots[j], modes);
+            WR_UNROLL
+            for (int r = 0; r < KEPT; r++)
+                if (in_band<Job::OUT_A>(j, r))
+                    to[place<OutPlane>(j, r)] = modes[r];
+            // The mean and the Nyquist mode are their own negatives.
+            if (j == 0)
+                to[G::GROUP] = modes[0];
+            if (j == 0 && Job::OUT_A > G::NA / 2)
+                to[OutPlane::column_offset(G::NA / 2)] = modes[KEPT / 2];
+        }
+    }
+
+    template <int COUNT, int PHASE, bool EDGE> WR_METHOD void work_at_points(int tick)
+    {
+        constexpr int RESULTS = PHASE == 1 || LATE == 0 ? OUTPUTS : 0;
+        wr_complex lines[wr_max_int(COUNT, RESULTS)][LAST];
+        WR_UNROLL
+        for (int n = 0; n < COUNT; n++)
+            L::to_points(shared_values() + n * L::SIZE, wr_thread(), lines[n]);
+        WR_UNROLL
+        for (int point = 0; point < 2 * LAST; point++) {
+            const int r = point / 2, half = point % 2;
+            wr_real in[COUNT + 1], out[OUTPUTS + 1];
+            WR_UNROLL
+            for (int n = 0; n < COUNT; n++)
+                in[n] = half ? lines[n][r].im : lines[n][r].re;
+            Job::point(args, wr_site{tick, point_index(r, half), PHASE, EDGE}, in, carry[r][half],
+                       out);
+            WR_UNROLL
+            for (int n = 0; n < RESULTS; n++)
+                (half ? lines[n][r].im : lines[n][r].re) = out[n];
+            if constexpr (Job::shape().peaks)
+                peak = wr_max(peak, out[OUTPUTS]);
+        }
+        WR_UNROLL
+        for (int n = 0; n < RESULTS; n++)
+            L::from_points(lines[n], shared_values() + n * L::SIZE, wr_thread());
+    }
+
+    template <int COUNT, int PHASE> WR_METHOD void finish_phase(int tick)
+    {
+        if constexpr (COUNT > 0)
+            L::template middle<1, COUNT, THREADS>(roots);
+        else
+            wr_barrier();
+        if (holds_points() && wr_edge_tick(Job::shape(), tick, pass.cells))
+            work_at_points<COUNT, PHASE, Job::shape().has_edges>(tick);
+        else if (holds_points())
+            work_at_points<COUNT, PHASE, false>(tick);
+    }
+
+    // A tick that only warms the carry up is not `wanted`.
+    WR_METHOD void run_tick(int tick, bool wanted, bool more)
+    {
+        load_lines<0, EARLY>(tick);
+        if constexpr (LATE > 0) {
+            prefetch_lines<EARLY, LATE>(tick);
+            finish_phase<EARLY, 0>(tick);
+            wr_barrier();
+            load_lines<EARLY, LATE>(tick);
+        }
+        if (more) {
+            prefetch_lines<0, MIXED - LATE>(tick + 1);
+            prefetch_streams(tick + 1);
+        }
+        finish_phase<(LATE > 0 ? LATE : EARLY), (LATE > 0)>(tick);
+        if constexpr (OUTPUTS > 0) {
+            if (wanted) {
+                L::template middle<-1, OUTPUTS, THREADS>(roots);
+                // No barrier: a thread's next load_lines overwrites only what it has read here.
+                store_lines(tick);
+                return;
+            }
+        }
+        wr_barrier();
+    }
+
+    template <class Visit> WR_METHOD void visit_carry(Visit visit)
+    {
+        constexpr wr_index PLANE = Job::ROWS * L::LENGTH;
+        WR_UNROLL
+        for (int point = 0; point < 2 * LAST; point++) {
+            WR_UNROLL
+            for (int n = 0; n < (REACH > 0 ? CARRIED : 0); n++)
+                visit(carry[point / 2][point % 2][n],
+                      n * PLANE + point_index(point / 2, point % 2));
+        }
+    }
+
+    WR_METHOD void march(int first, int end)
+    {
+        const int start = wr_max_int(first - REACH, pass.first_tick);
+        const bool resumes = start == pass.first_tick && pass.carry && holds_points();
+        visit_carry([&](wr_real &value, wr_index at) { value = resumes ? pass.carry[at] : 0; });
+        WR_NO_UNROLL
+        for (int tick = start; tick < end; tick++)
+            run_tick(tick, tick >= first, tick + 1 < end);
+        if (end == pass.first_tick + pass.ticks && pass.carry_out && holds_points())
+            visit_carry([&](wr_real &value, wr_index at) { pass.carry_out[at] = value; });
+    }
+
+    // The (tile, tick) items are dealt out in equal runs, so that one wave of blocks fills the
+    // device. The blocks of a tile's row pairs go through the same run side by side.
+    WR_METHOD void run()
+    {
+        constexpr unsigned TEAM = G::TILE / 2;
+        const wr_index items = (wr_index)(Job::ROWS / G::TILE) * pass.ticks;
+        const unsigned team = wr_block() / TEAM, teams = wr_blocks() / TEAM;
+        const int end = items * (team + 1) / teams;
+        for (int item = items * team / teams; item < end;) {
+            const int step = item % pass.ticks, count = wr_min_int(pass.ticks - step, end - item);
+            pair = item / pass.ticks * TEAM + wr_block() % TEAM;
+            march(pass.first_tick + step, pass.first_tick + step + count);
+            item += count;
+        }
+        if constexpr (Job::shape().peaks) {
+            wr_real *mine = pass.peaks + wr_block() * THREADS + wr_thread();
+            *mine = wr_max(*mine, peak);
+        }
+    }
+};
+
+} // namespace fused
