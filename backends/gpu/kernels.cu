@@ -31,16 +31,13 @@ __global__ void run_items(const WR_GPU_IN_PLACE typename Kernel::Args args, wr_b
 template <class Kernel> void launch(gpuStream_t stream, wr_box box, const void *given)
 {
     const auto &args = *static_cast<const typename Kernel::Args *>(given);
-    const int items = box.ni * box.nj, end = box.k_first + box.nk;
-    if (Kernel::ORDER == WR_IN_ORDER) {
-        run_items<Kernel>
-            <<<wr_ceil_div(items, IN_ORDER_THREADS), IN_ORDER_THREADS, 0, stream>>>(args, box);
-        return;
-    }
+    const bool in_order = Kernel::ORDER == WR_IN_ORDER;
+    const int threads = in_order ? IN_ORDER_THREADS : THREADS;
+    const int end = box.k_first + (in_order ? 1 : box.nk);
     for (; box.k_first < end; box.k_first += MOST_BLOCKS_IN_Y) {
-        const dim3 blocks(wr_ceil_div(items, THREADS),
+        const dim3 blocks(wr_ceil_div(box.ni * box.nj, threads),
                           wr_min_int(end - box.k_first, MOST_BLOCKS_IN_Y));
-        run_items<Kernel><<<blocks, THREADS, 0, stream>>>(args, box);
+        run_items<Kernel><<<blocks, threads, 0, stream>>>(args, box);
     }
 }
 

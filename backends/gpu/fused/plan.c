@@ -196,7 +196,8 @@ static bool plan_transform(const wr_grid_plan *grid, const wr_stage *stage, int 
         for (int last = 1; last <= MAX_RADIX; last++)
             for (int second = 1; second <= 25; second++) {
                 const int third = length / (first * last * second);
-                if (first * second * third * last != length || third > second)
+                if (first * second * third * last != length || third > second ||
+                    (last == 1 && second > 1))
                     continue;
                 const wr_kernel_plan plan = {
                     first, second,        third,
