@@ -8,7 +8,7 @@ add_library(windrow_cuda_options INTERFACE)
 target_include_directories(windrow_cuda_options INTERFACE . ${shared})
 # 177: a kernel need not use every formula of the headers that it includes.
 target_compile_options(windrow_cuda_options INTERFACE
-    -std=c++20 -Xcompiler=-Wall -diag-suppress=177 "$<$<BOOL:${WINDROW_WERROR}>:-Werror=all-warnings>")
+    -std=c++20 -Xcompiler=-Wall,-Wno-deprecated-enum-float-conversion -diag-suppress=177 "$<$<BOOL:${WINDROW_WERROR}>:-Werror=all-warnings>")
 target_link_libraries(windrow_cuda_options INTERFACE windrow_internal)
 
 add_library(windrow-cuda MODULE ${shared}/backend.cu ${shared}/fft.cu ${shared}/modules.cu)

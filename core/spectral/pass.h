@@ -67,10 +67,11 @@ WR_INLINE wr_real wr_flux_rdz(const wr_advance_args *a, int component, int level
     return a->on_faces[component] ? wr_face_rdz(a->column, level) : wr_cell_rdz(a->column, level);
 }
 
-/* Adams-Bashforth. */
-WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, wr_complex value, wr_complex tendency,
-                                 wr_complex last_tendency)
+/* Adams-Bashforth. A Nyquist mode starts each step from zero. */
+WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, bool nyquist, wr_complex value,
+                                 wr_complex tendency, wr_complex last_tendency)
 {
-    return wr_add(value, wr_add(wr_scale(WR_REAL(a->now), tendency),
-                                wr_scale(WR_REAL(a->before), last_tendency)));
+    const wr_complex change =
+        wr_add(wr_scale(WR_REAL(a->now), tendency), wr_scale(WR_REAL(a->before), last_tendency));
+    return wr_add(wr_scale(nyquist ? 0 : 1, value), change);
 }

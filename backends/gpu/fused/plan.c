@@ -7,6 +7,7 @@
 enum {
     MAX_RADIX = 20,
     THREAD_REGISTERS = 255,
+    SCHEDULERS = 4,          /* of a multiprocessor */
     RUN_BYTES = 128,         /* a column kernel moves runs of at least this length */
     CACHED_BYTES = 12 << 20, /* what can be reused from the second-level cache */
     WIDEST_TERM = 12         /* lines that the row kernels of any model may hold */
@@ -55,9 +56,11 @@ static bool fit_blocks(const wr_grid_plan *grid, wr_kernel_plan *plan, int regis
     if (plan->shape.threads > limits->block_threads ||
         plan->shape.shared_bytes > limits->block_shared_bytes)
         return false;
-    const int threads = wr_round_up(plan->shape.threads, limits->warp);
-    const int by_registers =
-        limits->registers / (threads * wr_round_up(wr_min_int(registers, THREAD_REGISTERS), 8));
+    /* Each scheduler has its own share of the registers, for whole warps. */
+    const int warp_registers =
+        limits->warp * wr_round_up(wr_min_int(registers, THREAD_REGISTERS), 8);
+    const int warps = limits->registers / SCHEDULERS / warp_registers * SCHEDULERS;
+    const int by_registers = warps / wr_ceil_div(plan->shape.threads, limits->warp);
     const int by_shared = limits->shared_bytes / (plan->shape.shared_bytes + 1024);
     plan->resident = wr_max_int(wr_min_int(wr_min_int(by_registers, by_shared), 16), 1);
     return true;
@@ -67,7 +70,9 @@ static bool fit_blocks(const wr_grid_plan *grid, wr_kernel_plan *plan, int regis
 static double crowding(const wr_grid_plan *grid, const wr_kernel_plan *plan, int registers)
 {
     const int threads = plan->shape.threads, whole = wr_round_up(threads, grid->limits.warp);
-    const int available = wr_min_int(THREAD_REGISTERS, grid->limits.registers / whole);
+    const int available =
+        wr_min_int(THREAD_REGISTERS,
+                   grid->limits.registers / wr_round_up(threads, SCHEDULERS * grid->limits.warp));
     const double spill = fmax(1, (double)registers / available);
     const double scarcity = fmax(1, 256.0 / (whole * plan->resident));
     return pow(spill, 4) * sqrt(scarcity) * (plan->resident == 1 ? 1.15 : 1) * whole / threads;
@@ -84,12 +89,14 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
 {
     const wr_term_shape shape = stage->jobs->shape;
     const int length = grid->length[WR_FAST_AXIS][shape.padded];
-    const int parts = length / rest_of(plan), lines = wr_row_lines(shape);
+    const int parts = length / rest_of(plan);
     plan->width = wr_round_up(length / plan->last, grid->limits.warp);
     shape_rows(grid, stage, plan);
     const int carried = shape.carried * plan->last;
     const int widest = wr_max_int(parts, wr_max_int(plan->second, plan->third));
-    const int registers = registers_for(grid, carried + wr_max_int(lines * plan->last, widest + 8));
+    /* At the points, inputs die as outputs are born. */
+    const int busy = (wr_term_width(shape) - shape.late_inputs + shape.outputs) * plan->last / 2;
+    const int registers = registers_for(grid, carried + wr_max_int(busy, widest + 6));
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
     const int fields[] = {wr_term_width(shape) - shape.late_inputs, shape.late_inputs,
