@@ -53,8 +53,8 @@ typedef struct wr_options {
 } wr_options;
 
 /* Reads and checks a case, and works out the memory that it needs without allocating it. Nothing
- * is written. `options` may be null. Close `*sim` after a failure too: it holds the message. */
-wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **sim);
+ * is written. `options` may be null. Close `*out` after a failure too: it holds the message. */
+wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out);
 void wr_sim_close(wr_sim *sim);
 
 /* Why the latest failed call failed. */

@@ -140,7 +140,7 @@ wr_status wr_lesgo_set_read(wr_lesgo_set *set, int field, int level, double *pla
 {
     const int nx = set->grid.nx, ny = set->grid.ny, cells = slab_planes(set) - 1;
     const int slab = wr_min_int(level / cells, set->slabs - 1);
-    const int64_t first_row = ((int64_t)field * slab_planes(set) + level - slab * cells) * ny;
+    const int64_t first_row = ((int64_t)field * slab_planes(set) + (level - slab * cells)) * ny;
     char path[WR_PATH_SIZE];
     WR_TRY(open_slab(set, slab, path));
     for (int j = 0; j < ny; j++) {

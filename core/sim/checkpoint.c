@@ -210,7 +210,7 @@ wr_status wr_checkpoint_find(wr_sim *sim, bool verify, wr_checkpoint_header *hea
                        "%s, and there is no sound %s; move what is damaged out of the folder to "
                        "start without it",
                        fault, wr_checkpoint_name(true));
-    wr_notice(&sim->log, "%s; falling back on %s, at step %lld", fault, wr_checkpoint_name(true),
+    wr_notice(&sim->log, "%s; %s, of step %lld, stands in for it", fault, wr_checkpoint_name(true),
               header->clock.step);
     return WR_OK;
 }

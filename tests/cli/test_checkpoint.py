@@ -7,6 +7,7 @@ import signal
 import subprocess
 from contextlib import contextmanager
 from pathlib import Path
+from time import sleep
 
 import h5py
 import numpy as np
@@ -24,6 +25,7 @@ from case_files import (
 
 VERSION_1 = Path(__file__).parent / "data" / "checkpoint-v1"
 OFTEN = {"wbase": 4, "nenergy": 3}
+ANY_GRID = "--transforms", "library"
 ENDLESS = {"nsteps": 10**9, "dt": 1e-6}
 
 
@@ -93,11 +95,11 @@ def test_a_checkpoint_of_format_version_1_opens(windrow, tmp_path):
     case = shutil.copytree(VERSION_1, tmp_path / "case")
     old = contents(case / "checkpoint.h5")
     assert old["format_version"] == 1
-    assert windrow("run", case, "--steps", 0).stderr == ""
+    assert windrow("run", case, "--steps", 0, *ANY_GRID).stderr == ""
     new = contents(case / "checkpoint.h5")
     for name in old.keys() - {"windrow_version"}:
         np.testing.assert_array_equal(new[name], old[name], err_msg=name)
-    assert windrow.report("run", case, "--steps", 3)["divergence"] < 1e-12
+    assert windrow.report("run", case, "--steps", 3, *ANY_GRID)["divergence"] < 1e-12
 
 
 def test_a_later_format_is_refused_and_not_passed_over(windrow, make_case):
@@ -132,22 +134,24 @@ def test_the_checkpoint_before_stands_in_for_a_damaged_one(windrow, make_case, d
     assert saved_step(broken, "checkpoint.previous.h5") == 7
 
 
-def test_damage_anywhere_is_seen_or_harmless(windrow, make_case):
+def test_damage_anywhere_is_seen_or_harmless(windrow, make_case, monkeypatch):
+    # HDF5 1.10 itself leaks an object header whose checksum fails.
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
     case = make_case(DOMAIN={"Nx": 4, "Ny": 4, "Nz": 2})
-    windrow("run", case)
+    windrow("run", case, *ANY_GRID)
     path = case / "checkpoint.h5"
     sound, want = path.read_bytes(), contents(path)
     for place in np.random.default_rng(5).integers(len(sound), size=25):
         (case / "checkpoint.previous.h5").unlink(missing_ok=True)
         path.write_bytes(sound[:place] + bytes([sound[place] ^ 0x10]) + sound[place + 1 :])
-        done = windrow("run", case, "--steps", 0, status=None)
+        done = windrow("run", case, "--steps", 0, "--backend", "host", *ANY_GRID, status=None)
         if done.returncode:
             assert (done.returncode, "damaged" in done.stderr) == (2, True), place
         else:
             np.testing.assert_equal(contents(path), want)
 
 
-def test_text_series_are_cut_back_to_the_restart(windrow, make_case, tmp_path):
+def test_text_series_are_cut_back_to_the_restart(windrow, make_case):
     whole, broken = (make_case(OUTPUT=OFTEN, **WITH_DISKS) for _ in "ab")
     windrow("run", whole, "--steps", 20, "--lesgo-files")
     windrow("run", broken, "--steps", 7, "--lesgo-files")
@@ -214,6 +218,17 @@ def test_a_second_run_is_refused_until_the_first_is_killed(windrow, make_case):
         assert "another run" in windrow("run", case, "--steps", 1, status=2).stderr
         windrow("run", case, "--steps", 1, "--no-output")
     windrow("run", case, "--steps", 1)
+
+
+def test_a_killed_run_resumes_to_the_unbroken_result(windrow, make_case):
+    often = {"wbase": 5, "checkpoint_data": True, "checkpoint_nskip": 3}
+    whole, killed = (make_case(TIME=ENDLESS, OUTPUT=often, MODEL=LAGRANGIAN) for _ in "ab")
+    for delay in np.random.default_rng(2).uniform(0, 0.03, 6):
+        with running(windrow, killed):
+            sleep(delay)
+    last = windrow.report("run", killed, "--steps", 2)["last_step"]
+    windrow("run", whole, "--steps", last, "--set", "OUTPUT.checkpoint_data=false")
+    assert_same_contents(whole / "checkpoint.h5", killed / "checkpoint.h5")
 
 
 def test_a_run_outlives_the_removal_of_its_output(windrow, make_case, tmp_path):
