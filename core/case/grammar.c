@@ -151,7 +151,7 @@ wr_status wr_read_blocks(wr_reading *reading, wr_text *text)
 {
     parser p = {.reading = reading, .text = text};
     for (p.line = 1; p.line <= text->count; p.line++) {
-        char *line = wr_cut_comment(text->line[p.line], "!");
+        char *line = wr_cut_comment(text->line[p.line], "!#");
         if (*line)
             WR_TRY(p.block ? read_in_block(&p, line) : open_block(&p, line));
     }

@@ -20,6 +20,16 @@ static bool starts_with_failed_cell(const char *line)
     return false;
 }
 
+/* Spreadsheets write semicolons where the comma is the decimal mark. A line with both is left to be
+ * refused. */
+static void replace_semicolons(char *line)
+{
+    if (strchr(line, ','))
+        return;
+    for (char *c = strchr(line, ';'); c; c = strchr(c, ';'))
+        *c = ',';
+}
+
 /* Takes off the comments, and empties a row of bare commas, as spreadsheets leave them. */
 static extent measure(wr_text *text, int first, int last)
 {
@@ -27,6 +37,7 @@ static extent measure(wr_text *text, int first, int last)
     for (int n = first; n <= last; n++) {
         const char *marks = starts_with_failed_cell(text->line[n]) ? "" : "!#";
         char *line = text->line[n] = wr_cut_comment(text->line[n], marks);
+        replace_semicolons(line);
         if (line[strspn(line, ", ")] == '\0')
             *line = '\0';
         const size_t length = strlen(line);
@@ -39,9 +50,20 @@ static extent measure(wr_text *text, int first, int last)
 
 static wr_status add_row(wr_text *text, int line, char **words, int capacity, wr_table *table)
 {
+    if (strchr(text->line[line], ';'))
+        return wr_text_fail(text, line,
+                            "has both commas and semicolons; the decimal mark must be a point");
     int count = wr_split(text->line[line], words, capacity);
+    for (int column = 0; column < count; column++)
+        words[column] = wr_trim(wr_unquote(words[column]));
     while (count > 0 && *words[count - 1] == '\0')
         count--;
+    if (count == 0)
+        return WR_OK;
+    if (table->rows == 0 && !strpbrk(words[0], "0123456789") && *words[0] != '\0')
+        return wr_text_fail(
+            text, line,
+            "starts with '%.60s', not with a number; put a ! before a title or a header", words[0]);
     if (table->columns == 0)
         table->columns = count;
     if (count != table->columns)
@@ -60,13 +82,18 @@ static wr_status add_row(wr_text *text, int line, char **words, int capacity, wr
     return WR_OK;
 }
 
+static wr_status no_rows(const wr_text *text, int first)
+{
+    return wr_text_fail(text, first > 1 ? first : 0, "has no rows of numbers");
+}
+
 wr_status wr_table_parse(wr_text *text, int first, int last, int columns, wr_table *table)
 {
     *table = (wr_table){.columns = columns};
     last = last < text->count ? last : text->count;
     const extent size = measure(text, first, last);
     if (size.rows == 0)
-        return wr_text_fail(text, first > 1 ? first : 0, "has no rows of numbers");
+        return no_rows(text, first);
 
     table->values = calloc(size.bytes + 1, sizeof *table->values);
     table->line = calloc(size.rows, sizeof *table->line);
@@ -76,6 +103,8 @@ wr_status wr_table_parse(wr_text *text, int first, int last, int columns, wr_tab
         if (*text->line[n])
             status = add_row(text, n, words, (int)size.longest + 1, table);
     free(words);
+    if (status == WR_OK && table->rows == 0)
+        status = no_rows(text, first);
     if (status != WR_OK)
         wr_table_free(table);
     return status;

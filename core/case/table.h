@@ -9,9 +9,9 @@ typedef struct wr_table {
     int *line;      /* of each row in its file, for messages */
 } wr_table;
 
-/* One row a line, of `columns` numbers separated by commas or blanks; 0 takes the count from the
- * first row. Blank lines, and comments from ! or #, are skipped. A table has at least one row.
- * After a failure there is nothing to free. */
+/* One row a line, of `columns` numbers separated by commas, semicolons or blanks; 0 takes the count
+ * from the first row. Blank lines, and comments from ! or #, are skipped. A table has at least one
+ * row. After a failure there is nothing to free. */
 wr_status wr_table_read(const char *path, int columns, wr_log *log, wr_table *table);
 /* The same from lines `first` to `last` of a text, which it cuts up. */
 wr_status wr_table_parse(wr_text *text, int first, int last, int columns, wr_table *table);

@@ -32,8 +32,8 @@ static void every_spelling_gives_the_same_settings(void **state)
     const char *forms[] = {
         "DOMAIN {\nNx = 32\nuniform_spacing = .true.\nLx = 0.5\n}\nTIME {\ndt = 2e-3\n}\n",
         "time{\r\n\tDT=2.D-3! why not\r\n}\r\ndomain{\r\nlx=.5\r\nUNIFORM_SPACING=T\r\nnx=+32\r\n}",
-        "\xEF\xBB\xBF DOMAIN { the grid\nN x = 32,\nuniform_spacing = true # cubes\n} end\n"
-        "! it's {\nTIME { dt = + 2.0 e - 3 }\nDOMAIN { ! Lx = 1\nLx = 9\nLx = 5e-1; }\n",
+        "\xEF\xBB\xBF DOMAIN { the grid\nN x = 32,\nuniform_spacing = true (cubes)\n} # x = y\n"
+        "# it's {\nTIME { dt = + 2.0 e - 3 }\nDOMAIN { ! Lx = 1\nLx = 9\nLx = 5e-1; }\n",
     };
     for (int n = 0; n < COUNT(forms); n++) {
         wr_config config;

@@ -117,7 +117,7 @@ static void a_table_is_linear_and_holds_its_ends(void **state)
 {
     (void)state;
     wr_table table;
-    assert_ok(parse_table("# t a b\n0, 1, 10,,\n\n2\t5 20 ! two\n,,\n6 ,1, 0", 0, &table));
+    assert_ok(parse_table("# t a b\n0, 1, 10,,\n\n2\t5 20 ! two\n\"\",,\n6 ;\" 1\"; 0", 0, &table));
     assert_true(table.rows == 3 && table.columns == 3 && table.line[2] == 6);
     const double at[] = {-1, 0, 0.5, 2, 5, 6, 1e9, NAN}, want[] = {1, 1, 2, 5, 2, 1, 1, 1};
     for (int n = 0; n < COUNT(at); n++)
@@ -135,6 +135,9 @@ static void a_bad_table_names_its_line(void **state)
     assert_bad_input(parse_table("1 2\n3 nan\n", 2, &table), "in.txt:2: column 2 is 'nan'");
     assert_bad_input(parse_table("1 2\n#REF!, 4\n", 2, &table), "in.txt:2: column 1 is '#REF!'");
     assert_bad_input(parse_table("1,,2\n", 3, &table), "in.txt:1: column 2 has no value");
+    assert_bad_input(parse_table("0,5;1,5\n", 3, &table), "in.txt:1: has both commas and semi");
+    assert_bad_input(parse_table("time, yaw\n0, 1\n", 2, &table), "put a ! before a title");
+    assert_bad_input(parse_table("'',''\n", 2, &table), "in.txt: has no rows");
     assert_bad_input(parse_table("! nothing\n", 2, &table), "in.txt: has no rows");
 }
 
