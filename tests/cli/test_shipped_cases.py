@@ -29,7 +29,8 @@ def test_a_case_passes_the_check_at_full_size(windrow, tmp_path, name):
 @pytest.mark.parametrize("name", CASES)
 def test_a_case_runs_shrunk(windrow, tmp_path, name):
     case = copy_case(name, tmp_path)
-    report = windrow.report("run", case, *grid(32, 16, 12), "--steps", 10)
+    # Enough levels that the first stays below the tips of the blades.
+    report = windrow.report("run", case, *grid(32, 16, 48), "--steps", 10)
     assert report["steps"] == 10
     assert 0 < report["kinetic_energy"] < math.inf
     assert (case / "checkpoint.h5").exists()
