@@ -8,7 +8,8 @@
 #include <string.h>
 
 enum { ALWAYS = 1, SECTOR = 2, NACELLE = 4 };
-enum { MOST_TURBINES = 10000, MOST_POINTS = 1 << 22 };
+/* The correction keeps two numbers for each pair of points on a line of a turbine. */
+enum { MOST_TURBINES = 10000, MOST_POINTS = 1 << 22, MOST_PAIRS = 1 << 26 };
 
 #define ARRAY(member) .offset = offsetof(wr_line_array, member), .needed_by = ALWAYS
 static const wr_field array_fields[] = {
@@ -109,9 +110,16 @@ static wr_status read_block(wr_text *text, int last, wr_line_turbine *turbine)
 {
     turbine->optimal_epsilon = 0.25;
     turbine->form = (wr_form){.fields = turbine_fields, .record = turbine};
+    bool closed = false;
     for (int line = turbine->line + 1; line <= last; line++) {
         bool taken;
+        closed = closed || text->line[line][0] == '}';
         WR_TRY(wr_form_take(&turbine->form, text, &line, &taken));
+        if (taken && closed) /* as when only the opening line of a block is commented out */
+            return wr_text_fail(text, line,
+                                "this key comes after the } of turbine %s; move it into a "
+                                "turbine's block, or comment it out",
+                                turbine->name);
         if (!taken) {
             WR_TRY(wr_form_check_spelling(turbine_fields, text, line));
             wr_key_file_skip(text, line);
@@ -172,13 +180,29 @@ static wr_status check_turbine(const wr_line_array *array, const wr_line_turbine
     return WR_OK;
 }
 
+static wr_status check_size(const wr_line_array *array)
+{
+    long long points = 0, pairs = 0;
+    for (int n = 0; n < array->count; n++) {
+        const wr_line_turbine *turbine = &array->turbines[n];
+        points += (long long)turbine->type->blades * turbine->sections * turbine->points;
+        pairs += turbine->corrected ? turbine->points * turbine->points : 0;
+        if (points > MOST_POINTS || pairs > MOST_PAIRS)
+            return wr_line_turbine_fail(array, turbine, "numBladePoints",
+                                        "from turbine %s on, the array has too many points; the "
+                                        "limit is %d in all, and %d for the sum of numBladePoints "
+                                        "squared over corrected turbines",
+                                        turbine->name, MOST_POINTS, MOST_PAIRS);
+    }
+    return WR_OK;
+}
+
 static wr_status read_turbines(wr_line_array *array, const char *folder)
 {
     wr_text *text = &array->text;
     int line = next_block(text, 1);
     for (int before = 1; before < line; before++)
         wr_key_file_skip(text, before);
-    long long points = 0;
     for (wr_line_turbine *turbine = array->turbines; turbine < array->turbines + array->count;
          turbine++) {
         turbine->line = line;
@@ -188,14 +212,8 @@ static wr_status read_turbines(wr_line_array *array, const char *folder)
         WR_TRY(read_block(text, line - 1, turbine));
         WR_TRY(find_type(array, folder, turbine));
         WR_TRY(check_turbine(array, turbine));
-        points += (long long)turbine->type->blades * turbine->sections * turbine->points;
-        if (points > MOST_POINTS)
-            return wr_line_turbine_fail(array, turbine, "numBladePoints",
-                                        "with turbine %s the array has %lld blade points; the "
-                                        "limit is %d",
-                                        turbine->name, points, MOST_POINTS);
     }
-    return WR_OK;
+    return check_size(array);
 }
 
 wr_status wr_line_array_read(const char *case_folder, wr_log *log, wr_line_array *array)

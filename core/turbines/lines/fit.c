@@ -21,7 +21,7 @@ static wr_status check_position(const wr_line_array *array, const wr_rotor *roto
             return wr_line_turbine_fail(array, turbine, "baseLocation",
                                         "baseLocation puts turbine %s outside the domain: its %c "
                                         "is %g m, and must be from 0 to %g m",
-                                        turbine->name, "xy"[axis], turbine -> base[axis],
+                                        turbine->name, axis == 0 ? 'x' : 'y', turbine->base[axis],
                                         grid.size[axis]);
     const double diameter = 2 * rotor->type->tip_radius;
     if (diameter > fmin(grid.size[0], grid.size[1]))

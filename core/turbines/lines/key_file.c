@@ -221,7 +221,7 @@ void wr_key_file_skip(const wr_text *text, int line)
     for (size_t n = 0; n < sizeof foam_header / sizeof *foam_header; n++)
         if (wr_same_word(word, foam_header[n]))
             return;
-    wr_text_notice(text, line, "'%s' is not a key of this file; the line is skipped", word);
+    wr_text_notice(text, line, "'%s' is not a key here; the line is skipped", word);
 }
 
 wr_status wr_form_require(const wr_form *form, unsigned uses, const wr_text *text, int line,

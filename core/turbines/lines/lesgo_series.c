@@ -100,15 +100,15 @@ static wr_rows timed_row(const wr_rotor *rotor, int content, double time, double
     /* Without a table, LESGO leaves the starting yaw where the step belongs. */
     const double yaw_step =
         type->yaw_control == WR_YAW_TABLE ? state->yaw_step : rotor->turbine->yaw * WR_DEGREE;
-    const double pairs[][2] = {[POWER - POWER] = {wr_rotor_power(rotor), generated},
-                               [THRUST - POWER] = {state->thrust, 0},
-                               [SPEED - POWER] = {state->speed, 0},
-                               [PITCH - POWER] = {state->pitch, state->speed_integral},
-                               [YAW - POWER] = {yaw_step, state->yaw},
-                               [NACELLE - POWER] = {state->nacelle_wind, state->nacelle_free_wind}};
+    const double pairs[][2] = {[POWER] = {wr_rotor_power(rotor), generated},
+                               [THRUST] = {state->thrust, 0},
+                               [SPEED] = {state->speed, 0},
+                               [PITCH] = {state->pitch, state->speed_integral},
+                               [YAW] = {yaw_step, state->yaw},
+                               [NACELLE] = {state->nacelle_wind, state->nacelle_free_wind}};
     row[0] = time;
-    row[1] = pairs[content - POWER][0];
-    row[2] = pairs[content - POWER][1];
+    row[1] = pairs[content][0];
+    row[2] = pairs[content][1];
     return (wr_rows){row, 1, content == THRUST || content == SPEED ? 2 : 3};
 }
 
