@@ -214,8 +214,6 @@ def test_shipped_rotor_has_a_sensible_power_coefficient(windrow, tmp_path):
     assert 0.4 < readings(case)["power"] / (0.5 * 1.225 * np.pi * 63**2 * wind**3) < 0.6
 
 
-@pytest.mark.parametrize("case", ["bench-reference", "bench-production"])
-def test_benchmark_cases_are_sound(windrow, case):
-    done = windrow("check", ROOT / "cases" / case, status=None)
-    assert done.returncode in (0, 4), done.stderr  # 4: more memory than this machine has
-    assert "inputATM" not in done.stderr
+@pytest.mark.parametrize("case", ["single-turbine", "bench-reference", "bench-production"])
+def test_shipped_rotors_suit_their_grids(windrow, case):
+    assert "inputATM" not in windrow("check", ROOT / "cases" / case).stderr
