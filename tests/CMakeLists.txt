@@ -19,6 +19,11 @@ endforeach()
 # Its coroutines switch stacks behind the sanitizers' backs.
 if(NOT WINDROW_SANITIZE)
     add_subdirectory(emulator)
+    foreach(name test_routes test_spectral)
+        add_test(NAME emulated_${name} COMMAND ${name})
+        set_tests_properties(emulated_${name} PROPERTIES ENVIRONMENT
+            "WINDROW_TEST_BACKEND=emulator;WINDROW_TEST_TRANSFORMS=fused;WINDROW_CACHE=${PROJECT_BINARY_DIR}/kernel-cache")
+    endforeach()
 endif()
 
 if(TARGET windrow_nvrtc)
