@@ -2,6 +2,7 @@
 
 #include "io/archive.h"
 #include "io/replace.h"
+#include "sim/passage.h"
 #include "sim/regrid.h"
 #include "sim/sim.h"
 #include "spectral/exchange.h"
@@ -11,12 +12,6 @@
 #include <string.h>
 
 enum { FORMAT_VERSION = 1, STATE_FIELDS = 7 };
-
-/* The checkpoint's items are listed once, and this says which way they go. */
-typedef struct passage {
-    wr_archive *archive;
-    bool saving;
-} passage;
 
 static const char *const state_names[STATE_FIELDS] = {
     "flow/u",          "flow/v",          "flow/w",       "flow/tendency_x",
@@ -35,81 +30,33 @@ static wr_status path_of(wr_sim *sim, bool previous, char path[WR_PATH_SIZE])
     return wr_path_join(path, &sim->log, sim->config.folder, "%s", wr_checkpoint_name(previous));
 }
 
-static wr_status pass_number(passage p, const char *name, double *value)
+static wr_status pass_header(wr_passage p, wr_grid *grid, wr_clock *clock)
 {
-    return p.saving ? wr_archive_put_number(p.archive, name, *value)
-                    : wr_archive_get_number(p.archive, name, value);
+    WR_TRY(wr_pass_int(p, "grid/nx", &grid->nx));
+    WR_TRY(wr_pass_int(p, "grid/ny", &grid->ny));
+    WR_TRY(wr_pass_int(p, "grid/nz", &grid->nz));
+    WR_TRY(wr_pass_number(p, "grid/lx", &grid->lx));
+    WR_TRY(wr_pass_number(p, "grid/ly", &grid->ly));
+    WR_TRY(wr_pass_number(p, "grid/lz", &grid->lz));
+    WR_TRY(wr_pass_count(p, "clock/step", &clock->step));
+    WR_TRY(wr_pass_number(p, "clock/time", &clock->time));
+    WR_TRY(wr_pass_number(p, "clock/seconds", &clock->seconds));
+    WR_TRY(wr_pass_number(p, "clock/dt", &clock->dt));
+    WR_TRY(wr_pass_number(p, "clock/cfl", &clock->cfl));
+    return wr_pass_flag(p, "clock/has_history", &clock->has_history);
 }
 
-static wr_status pass_count(passage p, const char *name, long long *value)
-{
-    return p.saving ? wr_archive_put_integer(p.archive, name, *value)
-                    : wr_archive_get_integer(p.archive, name, value);
-}
-
-static wr_status pass_int(passage p, const char *name, int *value)
-{
-    long long wide = *value;
-    WR_TRY(pass_count(p, name, &wide));
-    *value = wide == (int)wide ? (int)wide : -1;
-    return WR_OK;
-}
-
-static wr_status pass_flag(passage p, const char *name, bool *value)
-{
-    long long wide = *value;
-    WR_TRY(pass_count(p, name, &wide));
-    *value = wide != 0;
-    return WR_OK;
-}
-
-static wr_status pass_header(passage p, wr_grid *grid, wr_clock *clock)
-{
-    WR_TRY(pass_int(p, "grid/nx", &grid->nx));
-    WR_TRY(pass_int(p, "grid/ny", &grid->ny));
-    WR_TRY(pass_int(p, "grid/nz", &grid->nz));
-    WR_TRY(pass_number(p, "grid/lx", &grid->lx));
-    WR_TRY(pass_number(p, "grid/ly", &grid->ly));
-    WR_TRY(pass_number(p, "grid/lz", &grid->lz));
-    WR_TRY(pass_count(p, "clock/step", &clock->step));
-    WR_TRY(pass_number(p, "clock/time", &clock->time));
-    WR_TRY(pass_number(p, "clock/seconds", &clock->seconds));
-    WR_TRY(pass_number(p, "clock/dt", &clock->dt));
-    WR_TRY(pass_number(p, "clock/cfl", &clock->cfl));
-    return pass_flag(p, "clock/has_history", &clock->has_history);
-}
-
-static bool is_on_faces(int field)
-{
-    return field % 3 == WR_Z; /* the pressure is number 6 */
-}
-
-static wr_field_shape modes_shape(wr_grid grid, int field)
-{
-    return (wr_field_shape){grid.nz + is_on_faces(field), grid.ny, grid.nx + 2};
-}
-
-static wr_status pass_spectrum(wr_sim *sim, passage p, int field)
+static wr_status pass_spectrum(wr_sim *sim, wr_passage p, int field)
 {
     const wr_flow *flow = sim->flow;
     const wr_spectrum data = field < 3   ? flow->velocity[field]
                              : field < 6 ? flow->tendency[field - 3]
                                          : flow->pressure;
     const wr_coupling point = field < 6 ? WR_AT_state : WR_AT_pressure;
-    const wr_levels levels = wr_sim_levels(sim, field % 3);
-    const wr_field_shape shape = modes_shape(sim->grid, field);
-    for (int k = levels.first; k < levels.first + levels.count; k++)
-        if (p.saving) {
-            WR_TRY(wr_get_modes(sim->spectral, point, data, k, sim->plane));
-            WR_TRY(wr_archive_put_level(p.archive, state_names[field], shape, k, sim->plane));
-        } else {
-            WR_TRY(wr_archive_get_level(p.archive, state_names[field], shape, k, sim->plane));
-            WR_TRY(wr_put_modes(sim->spectral, point, data, k, sim->plane));
-        }
-    return WR_OK;
+    return wr_pass_modes(sim, p, state_names[field], point, data, field % 3);
 }
 
-static wr_status pass_subgrid_field(wr_sim *sim, passage p, wr_sgs_field field)
+static wr_status pass_subgrid_field(wr_sim *sim, wr_passage p, wr_sgs_field field)
 {
     const wr_levels levels = wr_faces(sim->spectral);
     const wr_field_shape shape = {sim->grid.nz + 1, sim->grid.ny, sim->grid.nx};
@@ -124,11 +71,11 @@ static wr_status pass_subgrid_field(wr_sim *sim, passage p, wr_sgs_field field)
     return WR_OK;
 }
 
-static wr_status pass_subgrid(wr_sim *sim, passage p)
+static wr_status pass_subgrid(wr_sim *sim, wr_passage p)
 {
     const int model = sim->config.model.sgs ? sim->config.model.sgs_model : 0;
     int saved_model = model;
-    WR_TRY(pass_int(p, "subgrid/model", &saved_model));
+    WR_TRY(wr_pass_int(p, "subgrid/model", &saved_model));
     if (saved_model != model) {
         wr_notice(&sim->log, "the subgrid model was %d in %s and is now %d%s", saved_model,
                   wr_archive_path(p.archive), model,
@@ -136,20 +83,20 @@ static wr_status pass_subgrid(wr_sim *sim, passage p)
         return WR_OK;
     }
     wr_sgs_schedule *schedule = wr_sgs_schedule_of(sim->sgs);
-    WR_TRY(pass_flag(p, "subgrid/cold", &schedule->cold));
-    WR_TRY(pass_count(p, "subgrid/cold_steps", &schedule->cold_steps));
-    WR_TRY(pass_number(p, "subgrid/elapsed", &schedule->elapsed));
+    WR_TRY(wr_pass_flag(p, "subgrid/cold", &schedule->cold));
+    WR_TRY(wr_pass_count(p, "subgrid/cold_steps", &schedule->cold_steps));
+    WR_TRY(wr_pass_number(p, "subgrid/elapsed", &schedule->elapsed));
     for (wr_sgs_field field = 0; field < WR_SGS_FIELD_COUNT; field++)
         if (wr_sgs_carries(sim->sgs, field))
             WR_TRY(pass_subgrid_field(sim, p, field));
     return WR_OK;
 }
 
-static wr_status pass_fields(wr_sim *sim, passage p)
+static wr_status pass_fields(wr_sim *sim, wr_passage p)
 {
     for (int field = 0; field < STATE_FIELDS; field++)
         WR_TRY(pass_spectrum(sim, p, field));
-    WR_TRY(pass_flag(p, "flow/solenoidal", &sim->flow->solenoidal));
+    WR_TRY(wr_pass_flag(p, "flow/solenoidal", &sim->flow->solenoidal));
     return pass_subgrid(sim, p);
 }
 
@@ -157,7 +104,7 @@ static wr_status read_header(wr_archive *archive, wr_log *log, wr_grid *grid, wr
 {
     wr_grid g = {0};
     *clock = (wr_clock){0};
-    WR_TRY(pass_header((passage){archive, false}, &g, clock));
+    WR_TRY(pass_header((wr_passage){archive, false}, &g, clock));
     if (g.nx < 2 || g.ny < 2 || g.nz < 1 || g.nx % 2 || g.ny % 2 || !(g.lx > 0) || !(g.ly > 0) ||
         !(g.lz > 0) || clock->step < 0 ||
         wr_archive_count(archive, state_names[0]) / g.nz != (g.nx + (size_t)2) * g.ny)
@@ -228,7 +175,7 @@ typedef struct old_modes {
 static wr_status read_old_velocity(void *context, int axis, int level, double *plane)
 {
     old_modes *old = context;
-    WR_TRY(wr_archive_get_level(old->archive, state_names[axis], modes_shape(old->grid, axis),
+    WR_TRY(wr_archive_get_level(old->archive, state_names[axis], wr_modes_shape(old->grid, axis),
                                 level, old->modes));
     WR_TRY(wr_put_modes(old->spectral, WR_AT_state, old->level, 0, old->modes));
     return wr_get_synthesized(old->spectral, WR_AT_state, wr_source_whole(old->level), 0, plane);
@@ -267,7 +214,7 @@ static wr_status load(wr_sim *sim, wr_archive *archive)
     WR_TRY(wr_turbines_load(sim->turbines, archive));
     if (!wr_same_grid(grid, sim->grid))
         return load_interpolated(sim, archive, grid);
-    WR_TRY(pass_fields(sim, (passage){archive, false}));
+    WR_TRY(pass_fields(sim, (wr_passage){archive, false}));
     return sim->output ? wr_output_load(sim->output, archive) : WR_OK;
 }
 
@@ -282,7 +229,7 @@ wr_status wr_checkpoint_load(wr_sim *sim, bool previous)
 
 static wr_status save(wr_sim *sim, wr_archive *archive)
 {
-    const passage p = {archive, true};
+    const wr_passage p = {archive, true};
     WR_TRY(wr_archive_put_integer(archive, "format_version", FORMAT_VERSION));
     WR_TRY(wr_archive_put_text(archive, "windrow_version", wr_version()));
     WR_TRY(pass_header(p, &sim->grid, &sim->clock));

@@ -1,0 +1,53 @@
+#include "sim/passage.h"
+
+#include "sim/sim.h"
+#include "spectral/exchange.h"
+
+wr_status wr_pass_number(wr_passage p, const char *name, double *value)
+{
+    return p.saving ? wr_archive_put_number(p.archive, name, *value)
+                    : wr_archive_get_number(p.archive, name, value);
+}
+
+wr_status wr_pass_count(wr_passage p, const char *name, long long *value)
+{
+    return p.saving ? wr_archive_put_integer(p.archive, name, *value)
+                    : wr_archive_get_integer(p.archive, name, value);
+}
+
+wr_status wr_pass_int(wr_passage p, const char *name, int *value)
+{
+    long long wide = *value;
+    WR_TRY(wr_pass_count(p, name, &wide));
+    *value = wide == (int)wide ? (int)wide : -1;
+    return WR_OK;
+}
+
+wr_status wr_pass_flag(wr_passage p, const char *name, bool *value)
+{
+    long long wide = *value;
+    WR_TRY(wr_pass_count(p, name, &wide));
+    *value = wide != 0;
+    return WR_OK;
+}
+
+wr_field_shape wr_modes_shape(wr_grid grid, int axis)
+{
+    return (wr_field_shape){grid.nz + (axis == WR_Z), grid.ny, grid.nx + 2};
+}
+
+wr_status wr_pass_modes(wr_sim *sim, wr_passage p, const char *name, wr_coupling point,
+                        wr_spectrum field, int axis)
+{
+    const wr_levels levels = wr_sim_levels(sim, axis);
+    const wr_field_shape shape = wr_modes_shape(sim->grid, axis);
+    for (int k = levels.first; k < levels.first + levels.count; k++)
+        if (p.saving) {
+            WR_TRY(wr_get_modes(sim->spectral, point, field, k, sim->plane));
+            WR_TRY(wr_archive_put_level(p.archive, name, shape, k, sim->plane));
+        } else {
+            WR_TRY(wr_archive_get_level(p.archive, name, shape, k, sim->plane));
+            WR_TRY(wr_put_modes(sim->spectral, point, field, k, sim->plane));
+        }
+    return WR_OK;
+}

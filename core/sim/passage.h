@@ -1,0 +1,20 @@
+/* A checkpoint's items are listed once, and a passage says which way they go. */
+#pragma once
+
+#include "io/archive.h"
+#include "spectral/spectral.h"
+
+typedef struct wr_passage {
+    wr_archive *archive;
+    bool saving;
+} wr_passage;
+
+wr_status wr_pass_number(wr_passage p, const char *name, double *value);
+wr_status wr_pass_count(wr_passage p, const char *name, long long *value);
+wr_status wr_pass_int(wr_passage p, const char *name, int *value);
+wr_status wr_pass_flag(wr_passage p, const char *name, bool *value);
+
+/* A spectral field on the levels of a vector's component `axis`, and its shape in the file. */
+wr_status wr_pass_modes(wr_sim *sim, wr_passage p, const char *name, wr_coupling point,
+                        wr_spectrum field, int axis);
+wr_field_shape wr_modes_shape(wr_grid grid, int axis);
