@@ -12,8 +12,19 @@
 #define TERMINAL_SECONDS 0.2 /* between two rewrites of the line */
 #define SILENT_SECONDS 60.0  /* the longest that a file goes without a line */
 
+static bool silent;
+
+void fall_silent(void)
+{
+    silent = true;
+    if (!freopen("/dev/null", "w", stdout))
+        abort();
+}
+
 void complain(const char *format, ...)
 {
+    if (silent)
+        return;
     va_list values;
     va_start(values, format);
     (void)fflush(stdout);

@@ -5,6 +5,9 @@
 
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* For all ranks but the first: nothing more is printed. */
+void fall_silent(void);
+
 typedef struct phrase {
     char text[32];
 } phrase;

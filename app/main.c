@@ -97,11 +97,16 @@ static wr_status bench(wr_sim *sim, long long steps, report *out)
     return wr_sim_turbines(sim, &out->turbines, &out->turbine_count);
 }
 
-static wr_status work_on_case(const arguments *args)
+static bool writes_report(const arguments *args, const wr_world *world)
+{
+    return args->report_path && wr_world_rank(world) == 0;
+}
+
+static wr_status work_on_case(const arguments *args, wr_world *world)
 {
     progress_line line = {0};
     const wr_options options = {(const char *const *)args->settings, args->setting_count,
-                                print_notice, &line};
+                                print_notice, &line, world};
     wr_sim *sim;
     report out = {.status = wr_sim_open(args->case_path, &options, &sim)};
     if (out.status == WR_OK)
@@ -118,12 +123,12 @@ static wr_status work_on_case(const arguments *args)
     if (out.status != WR_OK && out.status != WR_STOPPED)
         out.results = (wr_results){0};
     const wr_status reported =
-        opened && args->report_path ? report_write(args->report_path, &out) : WR_OK;
+        opened && writes_report(args, world) ? report_write(args->report_path, &out) : WR_OK;
     wr_sim_close(sim);
     return out.status == WR_OK ? reported : out.status;
 }
 
-static wr_status carry_out(const arguments *args)
+static wr_status carry_out(const arguments *args, wr_world *world)
 {
     switch (args->command) {
     case HELP:
@@ -136,18 +141,33 @@ static wr_status carry_out(const arguments *args)
         print_backends();
         return WR_OK;
     default:
-        if (args->report_path && report_check_path(args->report_path) != WR_OK)
+        if (wr_world_agree(world, writes_report(args, world) ? report_check_path(args->report_path)
+                                                             : WR_OK) != WR_OK)
             return WR_BAD_INPUT;
-        return work_on_case(args);
+        return work_on_case(args, world);
     }
 }
 
-int main(int count, char **words)
+static wr_status obey(int count, char **words, wr_world *world)
 {
     arguments args;
     wr_status status = arguments_parse(count, words, &args);
     if (status == WR_OK)
-        status = carry_out(&args);
+        status = carry_out(&args, world);
     arguments_free(&args);
-    return (int)status;
+    return status;
+}
+
+int main(int count, char **words)
+{
+    wr_world *world;
+    wr_status status = wr_world_join(&world);
+    if (wr_world_rank(world) > 0)
+        fall_silent();
+    if (status == WR_OK)
+        status = obey(count, words, world);
+    else
+        complain("%s", wr_world_error(world));
+    (void)fflush(stdout); /* a launcher may end this rank as soon as another has left */
+    return (int)wr_world_leave(world, status);
 }

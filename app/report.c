@@ -96,13 +96,14 @@ static void write_description(json *out, const wr_description *run)
     text(out, "precision", precision_name(run->precision));
     text(out, "transforms", transforms_name(run->transforms));
     number(out, "ranks", run->ranks);
+    text(out, "exchange", exchange_name(run));
     enter(out, "grid", '[');
     for (int axis = 0; axis < 3; axis++)
         number(out, NULL, run->points[axis]);
     leave(out, ']');
     number(out, "cells", (double)run->cells);
     number(out, "device_bytes", (double)run->device_bytes);
-    number(out, "bytes_per_cell", (double)run->device_bytes / (double)run->cells);
+    number(out, "bytes_per_cell", (double)run->device_bytes * run->ranks / (double)run->cells);
     number(out, "first_step", (double)run->first_step);
 }
 
@@ -115,6 +116,8 @@ static void write_results(json *out, const wr_results *results, wr_progress end)
     number(out, "ns_per_cell_step", results->ns_per_cell_step);
     number(out, "kinetic_energy", results->kinetic_energy);
     number(out, "divergence", results->divergence);
+    number(out, "messages_per_step", results->messages);
+    number(out, "message_bytes_per_step", results->message_bytes);
     enter(out, "coupling", '[');
     for (int i = 0; i < results->coupling_count; i++) {
         const wr_coupling_result *c = &results->coupling[i];

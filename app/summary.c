@@ -15,6 +15,12 @@ const char *transforms_name(wr_transforms transforms)
     return transforms == WR_TRANSFORMS_FUSED ? "fused" : "library";
 }
 
+const char *exchange_name(const wr_description *run)
+{
+    static const char *const names[] = {"none", "direct", "ipc", "staged"};
+    return names[run->ranks > 1 ? run->exchange : 0];
+}
+
 void print_backends(void)
 {
     wr_backend_state state;
@@ -28,7 +34,7 @@ void print_backends(void)
 
 static double bytes_a_cell(const wr_description *run)
 {
-    return (double)run->device_bytes / (double)run->cells;
+    return (double)run->device_bytes * run->ranks / (double)run->cells;
 }
 
 void print_description(const wr_description *run)
@@ -43,8 +49,10 @@ void print_description(const wr_description *run)
         printf("lines (%d)", run->lines);
     printf("\nbackend  %s on %s; %s precision, %s transforms\n", run->backend, run->device,
            precision_name(run->precision), transforms_name(run->transforms));
-    printf("memory   %s, %.0f bytes a cell\n", bytes_in_words((double)run->device_bytes).text,
-           bytes_a_cell(run));
+    if (run->ranks > 1)
+        printf("ranks    %d, with %s exchanges\n", run->ranks, exchange_name(run));
+    printf("memory   %s%s, %.0f bytes a cell\n", bytes_in_words((double)run->device_bytes).text,
+           run->ranks > 1 ? " a rank" : "", bytes_a_cell(run));
     printf("start    step %lld, from %s\n", run->first_step, run->origin);
     (void)fflush(stdout);
 }

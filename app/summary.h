@@ -4,6 +4,7 @@
 #include "windrow.h"
 
 const char *precision_name(wr_precision precision);
+const char *exchange_name(const wr_description *run);
 const char *transforms_name(wr_transforms transforms);
 
 void print_backends(void);

@@ -3,6 +3,7 @@
 
 #include "device/kernel_list.h"
 #include "flow/diagnostic_kernels.h"
+#include "flow/interface_kernels.h"
 #include "flow/pressure_kernels.h"
 #include "flow/start_kernels.h"
 #include "flow/wall_kernels.h"

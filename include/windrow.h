@@ -29,7 +29,30 @@ typedef enum wr_transforms {
     WR_TRANSFORMS_LIBRARY
 } wr_transforms;
 
+/* How device memory gets from one rank to another. */
+typedef enum wr_exchange {
+    WR_EXCHANGE_AUTO,
+    WR_EXCHANGE_DIRECT, /* MPI takes the pointers */
+    WR_EXCHANGE_IPC,    /* from device to device within a node, and staged between nodes */
+    WR_EXCHANGE_STAGED  /* through pinned host memory */
+} wr_exchange;
+
 const char *wr_version(void);
+
+/* The ranks that mpirun or srun started. A simulation that is opened with a world is split among
+ * them: every rank makes the same calls, and a failure on one becomes the status and the message of
+ * all, after which the world can only be left. Rank 0 alone writes files and gets notices. */
+typedef struct wr_world wr_world;
+
+/* Without a launcher this is one rank, and MPI is not loaded. MPI is initialised unless the program
+ * has done so. Leave `*out` after a failure too: it holds the message. */
+wr_status wr_world_join(wr_world **out);
+int wr_world_rank(const wr_world *world);
+const char *wr_world_error(const wr_world *world);
+/* `status`, unless some rank brings a failure: then that of the lowest such rank. */
+wr_status wr_world_agree(wr_world *world, wr_status status);
+/* Agrees once more. Close the simulations first. */
+wr_status wr_world_leave(wr_world *world, wr_status status);
 
 typedef struct wr_backend_state {
     const char *name;
@@ -50,6 +73,7 @@ typedef struct wr_options {
     int setting_count;
     void (*notice)(void *context, const char *message); /* may be null */
     void *context;
+    wr_world *world; /* null for one rank */
 } wr_options;
 
 /* Reads and checks a case, and works out the memory that it needs without allocating it. Nothing
@@ -65,7 +89,8 @@ typedef struct wr_description {
     wr_precision precision;
     wr_transforms transforms; /* never WR_TRANSFORMS_AUTO */
     int ranks;
-    int points[3]; /* cells along x, y and z */
+    wr_exchange exchange; /* never WR_EXCHANGE_AUTO */
+    int points[3];        /* cells along x, y and z */
     long long cells;
     double size[3]; /* m */
     const char *subgrid_model;
@@ -133,6 +158,7 @@ typedef struct wr_results {
     double divergence;     /* its mean magnitude, in u_star / z_i */
     const wr_coupling_result *coupling;
     int coupling_count;
+    double messages, message_bytes; /* of device memory; the most that a rank sent in a mean step */
 
     /* Only wr_sim_bench fills in the rest. */
     long long warm_up_steps;

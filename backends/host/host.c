@@ -63,6 +63,15 @@ static wr_status host_open(wr_precision precision, wr_log *log, wr_backend **out
     return WR_OK;
 }
 
+/* Ranks that are not bound to cores of their own would otherwise each start a thread on all. */
+static int host_take_place(wr_place place)
+{
+    const int share = wr_max_int((int)sysconf(_SC_NPROCESSORS_ONLN) / place.count, 1);
+    if (!getenv("OMP_NUM_THREADS"))
+        omp_set_num_threads(wr_min_int(omp_get_max_threads(), share));
+    return place.count;
+}
+
 static void host_close(wr_backend *be)
 {
     free(be);
@@ -206,6 +215,7 @@ const wr_backend_ops *wr_host_backend(void)
         .event_seconds = host_event_seconds,
         .event_destroy = host_event_destroy,
         .wait = host_wait,
+        .take_place = host_take_place,
     };
     return &ops;
 }

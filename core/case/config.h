@@ -119,8 +119,9 @@ typedef struct wr_windrow_config {
     bool lesgo_files;
     bool output; /* false: write nothing into the case folder */
     long long seed;
-    int slab_depth;       /* 0 chooses; `all` is INT_MAX */
-    int fused_axis;       /* 0 chooses, 1 is x and 2 is y, as in wr_fused_axis */
+    int slab_depth; /* 0 chooses; `all` is INT_MAX */
+    int fused_axis; /* 0 chooses, 1 is x and 2 is y, as in wr_fused_axis */
+    wr_exchange exchange;
     double air_density;   /* kg/m^3 */
     int plane_interval;   /* steps between hub-height planes; 0 chooses */
     int turbine_interval; /* steps between records of turbines.nc; 0 chooses */

@@ -181,6 +181,7 @@ const wr_key wr_keys[] = {
     KEY("WINDROW", "seed", LONG, "1", windrow.seed),
     KEY("WINDROW", "slab_depth", DEPTH, "auto", windrow.slab_depth),
     CHOICE("WINDROW", "fused_axis", "auto, x, y", "auto", windrow.fused_axis),
+    CHOICE("WINDROW", "exchange", "auto, direct, ipc, staged", "auto", windrow.exchange),
     KEY("WINDROW", "air_density", REAL, "1.225", windrow.air_density),
     KEY("WINDROW", "plane_interval", INT, "0", windrow.plane_interval),
     KEY("WINDROW", "turbine_interval", INT, "0", windrow.turbine_interval),

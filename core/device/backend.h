@@ -49,6 +49,16 @@ typedef struct wr_fft_shape {
     bool inverse;
 } wr_fft_shape;
 
+/* A rank among the `count` ranks of its node. */
+typedef struct wr_place {
+    int index, count;
+} wr_place;
+
+/* What another process of the node needs to open a block of device memory. */
+typedef struct wr_memory_key {
+    char bytes[64];
+} wr_memory_key;
+
 typedef struct wr_backend_ops {
     const char *kernel_names; /* WR_KERNEL_NAMES as built: tells a plugin of another build */
 
@@ -78,6 +88,20 @@ typedef struct wr_backend_ops {
     wr_status (*wait)(wr_backend *be);
 
     const wr_fused_ops *fused; /* spectral/fused.h; null if the backend has no fused route */
+
+    /* The rest serves several ranks, and each group may be null. */
+
+    /* Chooses the device that `open` will take, and gives the number of ranks that share it. */
+    int (*take_place)(wr_place place);
+
+    /* A second queue, for copies that are not ordered with any other work. */
+    wr_status (*copy_beside)(wr_backend *be, wr_direction direction, wr_slice slice);
+    wr_status (*wait_beside)(wr_backend *be);
+
+    /* Device memory that other processes of the node can open. `own` tells who made it. */
+    wr_status (*shared_create)(wr_backend *be, size_t bytes, void **out, wr_memory_key *key);
+    wr_status (*shared_open)(wr_backend *be, const wr_memory_key *key, size_t bytes, void **out);
+    void (*shared_release)(wr_backend *be, void *memory, size_t bytes, bool own);
 } wr_backend_ops;
 
 #define WR_KERNEL_NAME(name, ...) #name " "

@@ -31,8 +31,10 @@
       "the largest velocity over cell size")                                                       \
     X(diagnostics, "diagnostics", "relocate", "a few numbers a level", "report steps",             \
       "energy, divergence and averages are reduced on the device")                                 \
-    X(solve_interface, "serial chain", "relocate", "none on one rank", "never on one rank",        \
-      "the tridiagonal solve runs on the device")
+    X(halo, "boundary plane", "overlap", "a few planes a neighbour", "steps with staged ranks",    \
+      "ghost levels pass through the host only where MPI and IPC cannot take them")                \
+    X(solve_interface, "serial chain", "relocate", "five planes", "steps with staged ranks",       \
+      "the tridiagonal solve runs on the devices, which exchange only the ends of their slabs")
 
 #define WR_COUPLING_ID(name, ...) WR_AT_##name,
 typedef enum wr_coupling { WR_COUPLING_POINTS(WR_COUPLING_ID) WR_COUPLING_COUNT } wr_coupling;

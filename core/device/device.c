@@ -18,7 +18,11 @@ static wr_status open_named(wr_device *device, const char *name)
 {
     (void)snprintf(device->backend_name, sizeof device->backend_name, "%s", name);
     WR_TRY(wr_plugin_load(name, device->log, &device->ops));
-    return device->ops->open(device->precision, device->log, &device->backend, &device->info);
+    const bool placed = device->place.count > 1 && device->ops->take_place;
+    const int sharers = placed ? device->ops->take_place(device->place) : device->place.count;
+    WR_TRY(device->ops->open(device->precision, device->log, &device->backend, &device->info));
+    device->info.free_bytes /= sharers;
+    return WR_OK;
 }
 
 static wr_status open_best(wr_device *device)
@@ -31,12 +35,19 @@ static wr_status open_best(wr_device *device)
 
 wr_status wr_device_open(const char *backend, wr_precision precision, wr_log *log, wr_device **out)
 {
+    return wr_device_open_at(backend, precision, (wr_place){0, 1}, log, out);
+}
+
+wr_status wr_device_open_at(const char *backend, wr_precision precision, wr_place place,
+                            wr_log *log, wr_device **out)
+{
     wr_device *device = calloc(1, sizeof *device);
     if (!device)
         return wr_out_of_memory(log);
     device->precision = precision;
     device->real_bytes = precision == WR_SINGLE ? sizeof(float) : sizeof(double);
     device->log = log;
+    device->place = place;
     const wr_status status =
         strcmp(backend, "auto") == 0 ? open_best(device) : open_named(device, backend);
     if (status == WR_OK)
@@ -113,6 +124,11 @@ wr_status wr_alloc_table(wr_device *device, const void *host, size_t bytes, void
     return wr_upload(device, WR_AT_tables, memory, host, bytes);
 }
 
+wr_status wr_alloc_pinned(wr_device *device, size_t bytes, void **out)
+{
+    return acquire(device, PINNED_MEMORY, bytes ? bytes : 1, out);
+}
+
 void *wr_skip_reals(const wr_device *device, const void *reals, size_t count)
 {
     return reals ? (char *)reals + count * device->real_bytes : NULL;
@@ -187,6 +203,14 @@ wr_status wr_wait(wr_device *device)
     return device->ops->wait(device->backend);
 }
 
+static void enter_in_ledger(wr_device *device, wr_coupling point, wr_direction direction,
+                            size_t bytes)
+{
+    wr_traffic *entry = &device->ledger[point];
+    entry->calls++;
+    *(direction == WR_TO_DEVICE ? &entry->bytes_to_device : &entry->bytes_to_host) += bytes;
+}
+
 wr_status wr_transfer(wr_device *device, wr_coupling point, wr_direction direction, wr_slice slice)
 {
     const size_t bytes = slice.row_bytes * slice.rows;
@@ -197,9 +221,7 @@ wr_status wr_transfer(wr_device *device, wr_coupling point, wr_direction directi
             memset((char *)slice.to + row * slice.to_pitch, 0, slice.row_bytes);
         return WR_OK;
     }
-    wr_traffic *entry = &device->ledger[point];
-    entry->calls++;
-    *(direction == WR_TO_DEVICE ? &entry->bytes_to_device : &entry->bytes_to_host) += bytes;
+    enter_in_ledger(device, point, direction, bytes);
     WR_TRY(wr_stage_begin(device, "host transfers", 0));
     WR_TRY(device->ops->copy(device->backend, direction, slice));
     return wr_stage_end(device);
@@ -218,10 +240,25 @@ wr_status wr_download(wr_device *device, wr_coupling point, void *to, const void
     return wr_wait(device);
 }
 
+wr_status wr_copy_beside(wr_device *device, wr_coupling point, wr_direction direction, void *to,
+                         const void *from, size_t bytes)
+{
+    const wr_backend_ops *ops = device->ops;
+    if (direction != WR_WITHIN_DEVICE)
+        enter_in_ledger(device, point, direction, bytes);
+    return (ops->copy_beside ? ops->copy_beside : ops->copy)(device->backend, direction,
+                                                             one_run(to, from, bytes));
+}
+
+wr_status wr_wait_beside(wr_device *device)
+{
+    return device->ops->wait_beside ? device->ops->wait_beside(device->backend) : wr_wait(device);
+}
+
 wr_status wr_mailbox_create(wr_device *device, wr_coupling point, size_t bytes, wr_mailbox *out)
 {
     *out = (wr_mailbox){.bytes = bytes, .point = point};
-    WR_TRY(acquire(device, PINNED_MEMORY, bytes ? bytes : 1, &out->host));
+    WR_TRY(wr_alloc_pinned(device, bytes, &out->host));
     memset(out->host, 0, bytes);
     WR_TRY(wr_alloc(device, bytes, &out->device));
     return wr_event_create(device, &out->delivered);

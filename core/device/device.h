@@ -13,6 +13,7 @@ typedef struct wr_device {
     wr_precision precision;
     size_t real_bytes; /* of a wr_real on this device */
     wr_log *log;
+    wr_place place;
 
     /* A rehearsal counts what set-up would allocate, and neither allocates nor runs anything:
      * device pointers are null, and downloads give zeros. Set it before the first allocation. */
@@ -33,6 +34,9 @@ const char *const *wr_backend_names(void);
 /* `backend` is a name, or "auto" for the first that can run. An unknown name is bad input; a known
  * one that is not built or cannot run here is WR_NO_RESOURCE, and the log says why. */
 wr_status wr_device_open(const char *backend, wr_precision precision, wr_log *log, wr_device **out);
+/* The same for one of several ranks. `free_bytes` is then its share of a device. */
+wr_status wr_device_open_at(const char *backend, wr_precision precision, wr_place place,
+                            wr_log *log, wr_device **out);
 void wr_device_close(wr_device *device);
 
 /* Zeroed device memory that lives until the device closes. `out` is the address of any pointer. */
@@ -40,6 +44,9 @@ wr_status wr_alloc(wr_device *device, size_t bytes, void *out);
 wr_status wr_alloc_reals(wr_device *device, size_t count, void *out);
 /* The same, filled from the host at the coupling point `tables`. */
 wr_status wr_alloc_table(wr_device *device, const void *host, size_t bytes, void *out);
+
+/* Pinned host memory that lives as long. */
+wr_status wr_alloc_pinned(wr_device *device, size_t bytes, void **out);
 
 /* The address `count` reals after `reals`, in the device's precision. */
 void *wr_skip_reals(const wr_device *device, const void *reals, size_t count);
@@ -62,6 +69,11 @@ wr_status wr_transfer(wr_device *device, wr_coupling point, wr_direction directi
 wr_status wr_upload(wr_device *device, wr_coupling point, void *to, const void *from, size_t bytes);
 wr_status wr_download(wr_device *device, wr_coupling point, void *to, const void *from,
                       size_t bytes);
+
+/* Copies in any direction that overtake the queue where the backend can, and the wait for them. */
+wr_status wr_copy_beside(wr_device *device, wr_coupling point, wr_direction direction, void *to,
+                         const void *from, size_t bytes);
+wr_status wr_wait_beside(wr_device *device);
 
 /* A buffer on each side, for copies that leave the device's queue running. */
 typedef struct wr_mailbox {

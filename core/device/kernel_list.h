@@ -17,6 +17,11 @@
     X(pressure_pivots, WR_ANY_ORDER)                                                               \
     X(pressure_eliminate, WR_IN_ORDER)                                                             \
     X(pressure_project, WR_IN_ORDER)                                                               \
+    X(slab_ends, WR_IN_ORDER)                                                                      \
+    X(interface_gains, WR_ANY_ORDER)                                                               \
+    X(interface_solve, WR_ANY_ORDER)                                                               \
+    X(slab_enter, WR_ANY_ORDER)                                                                    \
+    X(slab_floor, WR_ANY_ORDER)                                                                    \
     X(divergence, WR_ANY_ORDER)                                                                    \
     X(fill_planes, WR_ANY_ORDER)                                                                   \
     X(plane_coefficient, WR_ANY_ORDER)                                                             \

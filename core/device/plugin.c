@@ -37,7 +37,7 @@ static void own_folder(char folder[PATH_MAX])
         folder[0] = '\0';
 }
 
-static bool find_plugin(const char *name, char *path, size_t size)
+bool wr_plugin_find(const char *name, char *path, size_t size)
 {
     char own[PATH_MAX];
     own_folder(own);
@@ -61,7 +61,7 @@ wr_status wr_plugin_load(const char *name, wr_log *log, const wr_backend_ops **o
         return WR_OK;
     }
     char path[PATH_MAX];
-    if (strchr(name, '/') || !find_plugin(name, path, sizeof path)) {
+    if (strchr(name, '/') || !wr_plugin_find(name, path, sizeof path)) {
         if (is_public(name))
             return wr_fail(log, WR_NO_RESOURCE, "the %s backend is not built", name);
         return wr_fail(log, WR_BAD_INPUT, "there is no backend '%s'; `windrow backends` lists them",

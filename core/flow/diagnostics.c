@@ -9,7 +9,7 @@ wr_status wr_diagnostics_create(wr_flow *flow)
 {
     wr_spectral *spectral = flow->spectral;
     wr_device *device = spectral->device;
-    const size_t bytes = (size_t)3 * wr_faces(spectral).count * sizeof(double);
+    const size_t bytes = (size_t)3 * wr_all_faces(spectral).count * sizeof(double);
     flow->host_sums = malloc(bytes);
     if (!flow->host_sums)
         return wr_out_of_memory(device->log);
@@ -38,15 +38,18 @@ wr_status wr_flow_rate(wr_flow *flow, double *rate)
 {
     WR_TRY(wr_mailbox_wait(flow->spectral->device, &flow->rate));
     *rate = *(const double *)flow->rate.host;
-    return WR_OK;
+    return wr_ranks_max(flow->spectral->ranks, rate, 1);
 }
 
-/* The mean over the centres of what `level_sums` holds. */
+/* The mean over the centres of what `level_sums` holds for the rank's own. */
 static wr_status mean_of_levels(wr_flow *flow, double *mean)
 {
-    const int count = wr_centres(flow->spectral).count;
-    WR_TRY(wr_download(flow->spectral->device, WR_AT_diagnostics, flow->host_sums, flow->level_sums,
-                       count * sizeof(double)));
+    wr_spectral *spectral = flow->spectral;
+    const wr_levels own = wr_centres(spectral);
+    const int count = spectral->grid.nz;
+    WR_TRY(wr_download(spectral->device, WR_AT_diagnostics, flow->host_sums + own.first,
+                       flow->level_sums, own.count * sizeof(double)));
+    WR_TRY(wr_gather_levels(spectral, wr_all_centres(spectral), 1, flow->host_sums));
     double sum = 0;
     for (int k = 0; k < count; k++)
         sum += flow->host_sums[k];
@@ -98,6 +101,7 @@ wr_status wr_flow_mean_stress(wr_flow *flow, double *xz, double *yz)
     WR_TRY(wr_walls_mean_stress(flow, walls));
     WR_TRY(wr_download(flow->spectral->device, WR_AT_diagnostics, flow->host_sums,
                        flow->mean_stress_rise, (size_t)3 * grid.nz * sizeof(double)));
+    WR_TRY(wr_gather_levels(flow->spectral, wr_all_centres(flow->spectral), 3, flow->host_sums));
     for (int axis = 0; axis < 2; axis++) {
         double *stress = axis == WR_X ? xz : yz;
         stress[0] = walls[WR_FLOOR][axis];

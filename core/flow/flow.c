@@ -24,10 +24,13 @@ static wr_status set_up(wr_flow *flow)
     wr_spectral *spectral = flow->spectral;
     for (int axis = 0; axis < 3; axis++) {
         const wr_levels levels = axis == WR_Z ? wr_faces(spectral) : wr_centres(spectral);
-        WR_TRY(wr_spectrum_alloc(spectral, levels, &flow->velocity[axis]));
+        WR_TRY(wr_spectrum_alloc(spectral, wr_with_ghosts(spectral, levels, WR_GHOSTS),
+                                 &flow->velocity[axis]));
         WR_TRY(wr_spectrum_alloc(spectral, levels, &flow->tendency[axis]));
     }
-    WR_TRY(wr_spectrum_alloc(spectral, wr_centres(spectral), &flow->pressure));
+    WR_TRY(wr_spectrum_alloc(spectral, wr_with_ghosts(spectral, wr_centres(spectral), 1),
+                             &flow->pressure));
+    wr_halo_reserve(spectral, 3 * WR_GHOSTS);
     for (int solenoidal = 0; solenoidal < 2; solenoidal++)
         WR_TRY(
             wr_advance_prepare(spectral, WR_JOB(convection, NULL), stress_job(solenoidal, NULL)));
@@ -76,6 +79,30 @@ wr_status wr_flow_mirror(wr_flow *flow)
                            wr_centres(flow->spectral));
 }
 
+wr_status wr_flow_send_ghosts(wr_flow *flow)
+{
+    for (int axis = 0; axis < 3; axis++)
+        wr_halo_of_spectrum(flow->spectral, flow->velocity[axis], WR_GHOSTS);
+    return wr_links_start(flow->spectral->links, WR_AT_halo);
+}
+
+wr_status wr_flow_await_ghosts(wr_flow *flow)
+{
+    return wr_links_finish(flow->spectral->links);
+}
+
+wr_status wr_flow_share_velocity(wr_flow *flow)
+{
+    WR_TRY(wr_flow_send_ghosts(flow));
+    return wr_flow_await_ghosts(flow);
+}
+
+wr_status wr_flow_share_pressure(wr_flow *flow)
+{
+    wr_halo_of_spectrum(flow->spectral, flow->pressure, 1);
+    return wr_links_exchange(flow->spectral->links, WR_AT_halo);
+}
+
 static wr_status clear_levels(wr_spectral *spectral, wr_spectrum field, wr_levels levels)
 {
     return wr_zero(spectral->device, wr_spectrum_view(spectral, field, levels.first, 0).data,
@@ -86,12 +113,15 @@ wr_status wr_flow_accept_import(wr_flow *flow)
 {
     wr_spectral *spectral = flow->spectral;
     for (int face = 0; face <= spectral->grid.nz; face += spectral->grid.nz) {
+        if (!wr_owns(spectral, face))
+            continue;
         WR_TRY(clear_levels(spectral, flow->velocity[WR_Z], (wr_levels){face, 1}));
         WR_TRY(clear_levels(spectral, flow->tendency[WR_Z], (wr_levels){face, 1}));
     }
     WR_TRY(clear_levels(spectral, flow->pressure, wr_centres(spectral)));
     flow->solenoidal = false;
-    return wr_flow_mirror(flow);
+    WR_TRY(wr_flow_mirror(flow));
+    return wr_flow_share_velocity(flow);
 }
 
 wr_source wr_flow_history(const wr_flow *flow, int axis)

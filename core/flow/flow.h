@@ -1,13 +1,15 @@
 /* The velocity, its history and the pressure, and the parts of a time step that act on them.
  *
  * A step is, in this order: wr_walls_update; wr_clock_tick; whatever reads the velocity of the
- * start of the step (wr_sgs_update, rotors); wr_flow_advance; wr_flow_add_force; wr_flow_project.
- * All of them only queue work. */
+ * start of the step (wr_sgs_update, rotors); wr_flow_advance; wr_flow_add_force; wr_flow_project;
+ * wr_flow_await_ghosts. On one rank all of them only queue work. */
 #pragma once
 
 #include "flow/clock.h"
+#include "flow/interfaces.h"
 #include "flow/stress_terms.h"
 #include "flow/walls.h"
+#include "spectral/slab.h"
 #include "spectral/transform.h"
 
 typedef struct wr_flow {
@@ -15,16 +17,19 @@ typedef struct wr_flow {
     const wr_config *config;
 
     /* The state, with `solenoidal`. Components 0 and 1 and the pressure are on wr_centres, and
-     * component 2 is on wr_faces. */
+     * component 2 is on wr_faces. The velocity has WR_GHOSTS ghost levels, which are current from
+     * one step's end to the next wr_flow_advance; for the pressure's, see wr_flow_share_pressure.
+     */
     wr_spectrum velocity[3];
     wr_spectrum tendency[3]; /* the last step's, without its pressure gradient */
     wr_spectrum pressure;    /* of the last step, up to a constant */
     bool solenoidal;         /* the velocity is as a projection left it, which saves transforms */
 
     wr_walls walls;
-    wr_planes pivots;               /* of the pressure solve, one for each mode */
+    wr_planes pivots; /* of the pressure solve, one for each mode */
+    wr_interfaces interfaces;
     wr_mailbox rate;                /* see wr_flow_request_rate */
-    double *level_sums, *host_sums; /* scratch on each side, three numbers a level */
+    double *level_sums, *host_sums; /* scratch on each side, three numbers for each of all levels */
     double *mean_stress_rise;       /* device; see wr_advance_args */
 } wr_flow;
 
@@ -45,9 +50,18 @@ wr_status wr_flow_accept_import(wr_flow *flow);
 /* Makes the state exactly that of a real field, so that it moves between layouts without loss. */
 wr_status wr_flow_mirror(wr_flow *flow);
 
+/* The velocity's ghost levels travel between these two; work on owned levels may come between. */
+wr_status wr_flow_send_ghosts(wr_flow *flow);
+wr_status wr_flow_await_ghosts(wr_flow *flow);
+/* Both, after the velocity was set from outside. wr_flow_accept_import calls it. */
+wr_status wr_flow_share_velocity(wr_flow *flow);
+/* Fills the pressure's one ghost level on each side, which a step leaves stale. */
+wr_status wr_flow_share_pressure(wr_flow *flow);
+
 wr_strain_source wr_flow_strain(const wr_flow *flow);
 
-/* Component `axis` of the history H that LESGO's files hold: tendency minus pressure gradient. */
+/* Component `axis` of the history H that LESGO's files hold: tendency minus pressure gradient.
+ * It reads the pressure's ghost levels. */
 wr_source wr_flow_history(const wr_flow *flow, int axis);
 
 /* Convection, stress and the mean pressure force: velocity becomes u*, in place. */
@@ -58,7 +72,7 @@ wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weight
 wr_status wr_flow_add_force(wr_flow *flow, const wr_planes force[3], wr_levels levels,
                             wr_weights weights);
 
-/* Solves for the pressure and makes the velocity solenoidal. */
+/* Solves for the pressure and makes the velocity solenoidal, and sends its ghost levels. */
 wr_status wr_flow_project(wr_flow *flow, wr_weights weights);
 
 /* The rate max(|u| / dx, |v| / dy, |w| / dz), which times dt is the CFL number. The request only

@@ -3,6 +3,7 @@
 #include "flow/pressure_kernels.h"
 #include "spectral/fused.h"
 #include "spectral/scratch.h"
+#include "spectral/slab.h"
 
 static wr_projection projection_of(const wr_flow *flow)
 {
@@ -13,59 +14,78 @@ static wr_projection projection_of(const wr_flow *flow)
                            .pivots = flow->pivots};
 }
 
-/* The scratch for one row of the mode box, on all levels. */
+/* The sweeps also hold what enters the slab from the ranks below and above. */
+static wr_levels swept_levels(const wr_spectral *spectral)
+{
+    return wr_with_ghosts(spectral, wr_centres(spectral), 1);
+}
+
+/* The scratch for one row of the mode box, on all those levels. */
 static size_t row_bytes(const wr_spectral *spectral)
 {
-    return wr_spectrum_bytes(spectral, spectral->grid.nz) / spectral->layout.nb;
+    return wr_spectrum_bytes(spectral, swept_levels(spectral).count) / spectral->layout.nb;
+}
+
+static bool in_one_pass(const wr_spectral *spectral)
+{
+    return spectral->ranks.count == 1 && wr_fused_projects(spectral);
 }
 
 wr_status wr_pressure_create(wr_flow *flow)
 {
     wr_spectral *spectral = flow->spectral;
-    flow->pivots = (wr_planes){.points = wr_mode_count(spectral->layout)};
-    WR_TRY(wr_alloc_reals(spectral->device, (size_t)flow->pivots.points * spectral->grid.nz,
+    const wr_levels levels = swept_levels(spectral);
+    flow->pivots = (wr_planes){NULL, wr_mode_count(spectral->layout), levels.first};
+    WR_TRY(wr_alloc_reals(spectral->device, (size_t)flow->pivots.points * levels.count,
                           &flow->pivots.data));
     const wr_projection projection = projection_of(flow);
     WR_TRY(wr_launch(spectral->device, WR_KERNEL_pressure_pivots,
-                     wr_mode_box(spectral, (wr_levels){0, 1}, 0), &projection));
-    if (wr_fused_projects(spectral))
+                     wr_mode_box(spectral, (wr_levels){wr_levels_end(levels) - 1, 1}, 0),
+                     &projection));
+    WR_TRY(wr_interfaces_create(spectral, projection, &flow->interfaces));
+    if (in_one_pass(spectral))
         return wr_fused_request(spectral, &(wr_stage){.kind = WR_PROJECT});
     wr_scratch_reserve(spectral, row_bytes(spectral));
     return WR_OK;
 }
 
 typedef struct sweeps {
-    wr_spectral *spectral;
+    wr_flow *flow;
     wr_projection projection;
 } sweeps;
 
 static wr_status sweep_rows(void *context, wr_levels rows)
 {
     const sweeps *s = context;
-    wr_spectral *spectral = s->spectral;
+    wr_spectral *spectral = s->flow->spectral;
     wr_box box = wr_mode_box(spectral, wr_centres(spectral), 9);
     box.nj = rows.count;
-    const wr_pressure_eliminate_args args = {
-        s->projection,
-        {wr_borrow(spectral, rows.count * row_bytes(spectral)), box.ni * box.nj, 0},
-        rows.first};
+    const wr_pressure_eliminate_args args = {s->projection,
+                                             {wr_borrow(spectral, rows.count * row_bytes(spectral)),
+                                              box.ni * box.nj, swept_levels(spectral).first},
+                                             rows.first};
+    WR_TRY(wr_interfaces_enter(&s->flow->interfaces, &args, rows.count));
     WR_TRY(wr_launch(spectral->device, WR_KERNEL_pressure_eliminate, box, &args));
     box.reals_moved = 21;
-    return wr_launch(spectral->device, WR_KERNEL_pressure_project, box, &args);
+    box.k_first = spectral->grid.nz - (box.k_first + box.nk); /* counted from the top */
+    WR_TRY(wr_launch(spectral->device, WR_KERNEL_pressure_project, box, &args));
+    return wr_interfaces_leave(&s->flow->interfaces, &args, rows.count);
 }
 
-static wr_status solve(wr_spectral *spectral, wr_projection projection)
+static wr_status solve(wr_flow *flow, wr_projection projection)
 {
-    if (wr_fused_projects(spectral)) {
+    wr_spectral *spectral = flow->spectral;
+    if (in_one_pass(spectral)) {
         const double bytes = 8.5 * (double)wr_spectrum_bytes(spectral, spectral->grid.nz);
         return wr_fused_run(spectral, &(wr_stage){.kind = WR_PROJECT, .args = &projection},
                             "pressure", bytes);
     }
+    WR_TRY(wr_interfaces_solve(&flow->interfaces));
     const int all = spectral->layout.nb;
     const size_t fit = wr_scratch_left(spectral) / row_bytes(spectral);
     const int turns = fit < (size_t)all ? wr_ceil_div(all, (int)fit) : 1;
     return wr_for_each_slab(spectral, (wr_levels){0, all}, wr_ceil_div(all, turns), sweep_rows,
-                            &(sweeps){spectral, projection});
+                            &(sweeps){flow, projection});
 }
 
 wr_status wr_flow_project(wr_flow *flow, wr_weights weights)
@@ -73,7 +93,8 @@ wr_status wr_flow_project(wr_flow *flow, wr_weights weights)
     wr_projection projection = projection_of(flow);
     projection.per_potential = 1 / weights.pressure;
     projection.per_last_pressure = -weights.before / weights.pressure;
-    WR_TRY(solve(flow->spectral, projection));
+    WR_TRY(solve(flow, projection));
     flow->solenoidal = true;
-    return wr_flow_mirror(flow);
+    WR_TRY(wr_flow_mirror(flow));
+    return wr_flow_send_ghosts(flow);
 }

@@ -3,23 +3,35 @@
 
 #include "flow/pressure_formulas.h"
 
+WR_INLINE double wr_wavenumber2(wr_mode mode)
+{
+    return (double)mode.kx * mode.kx + (double)mode.ky * mode.ky;
+}
+
+/* The pivot of level k; `fill_in` starts as 0 and carries the elimination upwards. A zero pivot
+ * gives a zero potential: on every level of a Nyquist mode, and on the top level of the mean mode,
+ * whose constant is free. */
+WR_INLINE double wr_next_pivot(wr_column column, wr_mode mode, double k2, int k, double *fill_in)
+{
+    const double lower = wr_lower_coupling(column, k), upper = wr_upper_coupling(column, k);
+    const bool free_level = mode.nyquist || (mode.index == 0 && k == column.cells - 1);
+    const double pivot = free_level ? 0 : -1 / (k2 + lower + upper + lower * *fill_in);
+    *fill_in = pivot * upper;
+    return pivot;
+}
+
 typedef wr_projection wr_pressure_pivots_args;
 
-/* A zero pivot gives a zero potential: on every level of a Nyquist mode, and on the top level of
- * the mean mode, whose constant is free. */
-WR_INLINE void wr_pressure_pivots_at(const wr_projection *a, int i, int j, int unused)
+/* Stores the pivots from their first level to `last`. */
+WR_INLINE void wr_pressure_pivots_at(const wr_projection *a, int i, int j, int last)
 {
-    (void)unused;
     const wr_mode mode = wr_mode_at(a->layout, i, j);
-    const double k2 = (double)mode.kx * mode.kx + (double)mode.ky * mode.ky;
+    const double k2 = wr_wavenumber2(mode);
     double fill_in = 0;
-    for (int k = 0; k < a->column.cells; k++) {
-        const double lower = wr_lower_coupling(a->column, k),
-                     upper = wr_upper_coupling(a->column, k);
-        const bool free_level = mode.nyquist || (mode.index == 0 && k == a->column.cells - 1);
-        const double pivot = free_level ? 0 : -1 / (k2 + lower + upper + lower * fill_in);
-        *wr_value(a->pivots, k, mode.index) = WR_REAL(pivot);
-        fill_in = pivot * upper;
+    for (int k = 0; k <= last; k++) {
+        const double pivot = wr_next_pivot(a->column, mode, k2, k, &fill_in);
+        if (k >= a->pivots.first_level)
+            *wr_value(a->pivots, k, mode.index) = WR_REAL(pivot);
     }
 }
 
@@ -35,15 +47,30 @@ WR_INLINE wr_complex *wr_swept(const wr_pressure_eliminate_args *args, int i, in
     return wr_coefficient(args->sweep, k, j * (args->projection.layout.na / 2 + 1) + i);
 }
 
+/* d[k] from d[k - 1]. */
+WR_INLINE wr_complex wr_eliminated(const wr_projection *a, wr_mode mode, int k, wr_real pivot,
+                                   wr_complex below)
+{
+    return wr_sweep(wr_scale(pivot, wr_divergence_of(a->velocity, a->column, mode, k)),
+                    wr_upward_slope(a->column, k, pivot), below);
+}
+
+/* phi[k] from phi[k + 1]. */
+WR_INLINE wr_complex wr_substituted(const wr_pressure_eliminate_args *args, wr_mode mode, int i,
+                                    int j, int k, wr_complex above)
+{
+    const wr_projection *a = &args->projection;
+    const wr_real slope = wr_downward_slope(a->column, k, *wr_value(a->pivots, k, mode.index));
+    return wr_sweep(*wr_swept(args, i, j, k), slope, above);
+}
+
 WR_INLINE void wr_pressure_eliminate_at(const wr_pressure_eliminate_args *args, int i, int j, int k)
 {
     const wr_projection *a = &args->projection;
     const wr_mode mode = wr_mode_at(a->layout, i, args->first_row + j);
     const wr_real pivot = *wr_value(a->pivots, k, mode.index);
     const wr_complex below = k > 0 ? *wr_swept(args, i, j, k - 1) : wr_complex_of(0, 0);
-    *wr_swept(args, i, j, k) =
-        wr_sweep(wr_scale(pivot, wr_divergence_of(a->velocity, a->column, mode, k)),
-                 wr_upward_slope(a->column, k, pivot), below);
+    *wr_swept(args, i, j, k) = wr_eliminated(a, mode, k, pivot, below);
 }
 
 WR_INLINE void wr_pressure_project_at(const wr_pressure_project_args *args, int i, int j,
@@ -53,8 +80,7 @@ WR_INLINE void wr_pressure_project_at(const wr_pressure_project_args *args, int 
     const int k = a->column.cells - 1 - from_top;
     const wr_mode mode = wr_mode_at(a->layout, i, args->first_row + j);
     const wr_complex above = from_top > 0 ? *wr_swept(args, i, j, k + 1) : wr_complex_of(0, 0);
-    const wr_real slope = wr_downward_slope(a->column, k, *wr_value(a->pivots, k, mode.index));
-    const wr_complex phi = wr_sweep(*wr_swept(args, i, j, k), slope, above);
+    const wr_complex phi = wr_substituted(args, mode, i, j, k, above);
     wr_complex old[4];
     wr_load_unprojected(a, mode, k, old);
     *wr_swept(args, i, j, k) = phi;

@@ -65,8 +65,9 @@ static wr_status remove_mean_w(wr_flow *flow)
     wr_shift_mean_args args = {flow->velocity[WR_Z], 0};
     for (int k = 0; k < inner.count; k++)
         args.shift -= flow->host_sums[k] / inner.count;
+    const wr_levels own = wr_common_levels(inner, wr_faces(flow->spectral));
     return wr_launch(flow->spectral->device, WR_KERNEL_shift_mean,
-                     (wr_box){1, 1, inner.count, inner.first, 2}, &args);
+                     (wr_box){1, 1, own.count, own.first, 2}, &args);
 }
 
 wr_status wr_flow_start(wr_flow *flow, double roughness)

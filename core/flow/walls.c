@@ -36,6 +36,12 @@ wr_status wr_walls_create(wr_flow *flow)
     return create_side(flow, WR_TOP);
 }
 
+bool wr_wall_is_here(const wr_flow *flow, int side)
+{
+    return flow->walls.law[side].side.wall &&
+           wr_owns(flow->spectral, side == WR_FLOOR ? 0 : flow->spectral->grid.nz);
+}
+
 static wr_status synthesize_wind(wr_flow *flow)
 {
     wr_source sources[2 * WR_WIND_PLANES];
@@ -43,7 +49,9 @@ static wr_status synthesize_wind(wr_flow *flow)
     int count = 0;
     for (int side = WR_FLOOR; side <= WR_TOP; side++) {
         const wr_wall_law_args *law = &flow->walls.law[side];
-        const int planes = !law->side.wall ? 0 : law->log_law ? WR_WIND_PLANES : WR_WIND_FILTERED_U;
+        const int planes = !wr_wall_is_here(flow, side) ? 0
+                           : law->log_law               ? WR_WIND_PLANES
+                                                        : WR_WIND_FILTERED_U;
         for (int plane = 0; plane < planes; plane++, count++) {
             sources[count] = wr_source_resolved(flow->velocity[plane % 2]);
             sources[count].shift = side == WR_FLOOR ? 0 : flow->spectral->grid.nz - 1;
@@ -59,7 +67,7 @@ wr_status wr_walls_update(wr_flow *flow)
     WR_TRY(synthesize_wind(flow));
     const wr_box box = wr_point_box(flow->spectral, (wr_levels){0, 1}, 8);
     for (int side = WR_FLOOR; side <= WR_TOP; side++)
-        if (flow->walls.law[side].side.wall)
+        if (wr_wall_is_here(flow, side))
             WR_TRY(
                 wr_launch(flow->spectral->device, WR_KERNEL_wall_law, box, &flow->walls.law[side]));
     return WR_OK;
@@ -71,7 +79,7 @@ wr_status wr_walls_mean_stress(wr_flow *flow, double stress[2][2])
     for (int side = WR_FLOOR; side <= WR_TOP; side++) {
         const wr_boundary *boundary = &flow->walls.law[side].side;
         double sums[2] = {0, 0};
-        if (boundary->wall) {
+        if (wr_wall_is_here(flow, side)) {
             WR_TRY(wr_sum_planes(spectral, boundary->planes, (wr_levels){WR_WALL_TAU_XZ, 2},
                                  flow->level_sums));
             WR_TRY(wr_download(spectral->device, WR_AT_wall_stress, sums, flow->level_sums,
@@ -80,5 +88,5 @@ wr_status wr_walls_mean_stress(wr_flow *flow, double stress[2][2])
         for (int axis = 0; axis < 2; axis++)
             stress[side][axis] = sums[axis] / wr_point_count(spectral->layout);
     }
-    return WR_OK;
+    return wr_ranks_sum(spectral->ranks, (double *)stress, 4);
 }

@@ -14,6 +14,9 @@ struct wr_flow;
 
 wr_status wr_walls_create(struct wr_flow *flow);
 
+/* Whether that side is a wall, and this rank owns its levels. Only then are its planes current. */
+bool wr_wall_is_here(const struct wr_flow *flow, int side);
+
 /* Finds the wall stress and gradients from the velocity as it is. It needs no time step. */
 wr_status wr_walls_update(struct wr_flow *flow);
 

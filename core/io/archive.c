@@ -81,7 +81,7 @@ const char *wr_archive_path(const wr_archive *archive)
 static wr_status require_finite(const wr_archive *archive, const char *name, const double *values,
                                 size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; archive && i < count; i++)
         if (!isfinite(values[i]))
             return wr_fail(archive->log, WR_BLEW_UP, "'%s' is not finite, so it was not saved",
                            name);
@@ -114,6 +114,8 @@ static hid_t create_item(const wr_archive *archive, const char *name, hid_t type
 static wr_status put(wr_archive *archive, const char *name, hid_t type, int rank, hsize_t count,
                      const void *values)
 {
+    if (!archive)
+        return WR_OK;
     errno = 0;
     const bool large = count * H5Tget_size(type) > COMPACT_BYTES;
     const hid_t item =
@@ -213,6 +215,8 @@ wr_status wr_archive_get_text(wr_archive *archive, const char *name, char *text,
 wr_status wr_archive_put_level(wr_archive *archive, const char *name, wr_field_shape shape,
                                int level, const double *values)
 {
+    if (!archive)
+        return WR_OK;
     const hsize_t extent[] = {shape.levels, shape.rows, shape.columns};
     const hsize_t first[] = {level, 0, 0}, one[] = {1, shape.rows, shape.columns};
     WR_TRY(require_finite(archive, name, values, one[1] * one[2]));

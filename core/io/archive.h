@@ -18,7 +18,8 @@ wr_status wr_archive_close(wr_archive *archive, wr_status status);
 
 const char *wr_archive_path(const wr_archive *archive);
 
-/* Each name is put once. A number that is not finite is refused with WR_BLEW_UP. */
+/* A null archive takes every put and keeps nothing: it is what all ranks but the root save into.
+ * Each name is put once. A number that is not finite is refused with WR_BLEW_UP. */
 wr_status wr_archive_put_integer(wr_archive *archive, const char *name, long long value);
 wr_status wr_archive_put_number(wr_archive *archive, const char *name, double value);
 wr_status wr_archive_put_array(wr_archive *archive, const char *name, const double *values,

@@ -230,6 +230,16 @@ wr_status wr_lesgo_set_write(const wr_lesgo_set *set, wr_lesgo_source source, vo
     return status == WR_OK ? write_grid(set) : status;
 }
 
+wr_status wr_lesgo_set_supply(const wr_lesgo_set *set, wr_lesgo_source source, void *context,
+                              double *plane)
+{
+    const int planes = slab_planes(set);
+    for (int slab = 0; slab < set->slabs; slab++)
+        for (int n = 0; n < WR_LESGO_FIELDS * planes; n++)
+            WR_TRY(source(context, n / planes, slab * (planes - 1) + n % planes, plane));
+    return WR_OK;
+}
+
 wr_status wr_lesgo_time_read(const char *folder, wr_log *log, wr_lesgo_time *time)
 {
     char path[WR_PATH_SIZE];

@@ -41,6 +41,9 @@ typedef wr_status (*wr_lesgo_source)(void *context, int field, int level, double
 
 /* Writes all slabs and grid.out. No old file is replaced until every slab is on the disk. */
 wr_status wr_lesgo_set_write(const wr_lesgo_set *set, wr_lesgo_source source, void *context);
+/* Asks for the same planes in the same order, and writes nothing: for ranks that supply them. */
+wr_status wr_lesgo_set_supply(const wr_lesgo_set *set, wr_lesgo_source source, void *context,
+                              double *plane);
 
 typedef struct wr_lesgo_time {
     long long step;

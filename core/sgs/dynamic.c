@@ -87,7 +87,7 @@ wr_status wr_dynamic_begin(wr_dynamic *dynamic)
     int walls = 0;
     for (int side = WR_FLOOR; side <= WR_TOP; side++) {
         const wr_boundary *boundary = &dynamic->flow->walls.law[side].side;
-        if (!boundary->wall)
+        if (!wr_wall_is_here(dynamic->flow, side))
             continue;
         gradients[walls] = wr_plane_view(spectral, boundary->planes, WR_WALL_DU_DZ, 0);
         sinks[walls++] = wr_sink_into(dynamic->wall_shear[side]);

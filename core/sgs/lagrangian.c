@@ -18,31 +18,70 @@ static wr_spectral *spectral_of(const wr_lagrangian *lagrangian)
     return lagrangian->dynamic->flow->spectral;
 }
 
-static int gap_of(const wr_lagrangian *lagrangian)
+static wr_levels held_levels(const wr_lagrangian *lagrangian, int ghosts)
 {
-    return lagrangian->ring.count - wr_faces(spectral_of(lagrangian)).count;
+    const wr_spectral *spectral = spectral_of(lagrangian);
+    return wr_with_ghosts(spectral, wr_faces(spectral), ghosts);
 }
 
-/* Adds `more` slots to the gap. No level moves: only the table changes, to start at level 0. */
-static wr_status grow_ring(wr_lagrangian *lagrangian, int more)
+static int gap_of(const wr_lagrangian *lagrangian)
 {
-    wr_spectral *spectral = spectral_of(lagrangian);
-    wr_device *device = spectral->device;
-    const int kept = lagrangian->ring.count, count = kept + more;
-    const size_t reals =
-        (size_t)lagrangian->dynamic->scales * WR_GERMANO_PLANES * wr_point_count(spectral->layout);
+    return lagrangian->ring.count - held_levels(lagrangian, lagrangian->ghosts).count;
+}
+
+static size_t slot_bytes(const wr_lagrangian *lagrangian)
+{
+    return wr_planes_bytes(spectral_of(lagrangian),
+                           lagrangian->dynamic->scales * WR_GERMANO_PLANES);
+}
+
+static wr_real *slot_of(const wr_lagrangian *lagrangian, int level)
+{
+    return lagrangian->slots[wr_ring_slot(lagrangian->ring, level)];
+}
+
+/* Widens the gap and the ghost levels to these sizes. No level moves: only the table changes, to
+ * start at the lowest level. */
+static wr_status grow_ring(wr_lagrangian *lagrangian, int gap, int ghosts)
+{
+    wr_device *device = spectral_of(lagrangian)->device;
+    const wr_average_ring old = lagrangian->ring;
+    const wr_levels held = held_levels(lagrangian, ghosts);
+    const int count = held.count + gap;
+    const size_t reals = slot_bytes(lagrangian) / device->real_bytes;
     wr_real *added;
-    WR_TRY(wr_alloc_reals(device, more * reals, &added));
+    WR_TRY(wr_alloc_reals(device, (count - old.count) * reals, &added));
     wr_real **slots = malloc(count * sizeof *slots);
     if (!slots)
         return wr_out_of_memory(device->log);
-    for (int n = 0; n < count; n++)
-        slots[n] = n < kept ? lagrangian->slots[wr_ring_slot(lagrangian->ring, n)]
-                            : wr_skip_reals(device, added, (n - kept) * reals);
+    for (int n = 0, fresh = 0; n < count; n++)
+        slots[n] = wr_among((wr_levels){old.first_level, old.count}, held.first + n)
+                       ? slot_of(lagrangian, held.first + n)
+                       : wr_skip_reals(device, added, fresh++ * reals);
     free(lagrangian->slots);
     lagrangian->slots = slots;
-    lagrangian->ring = (wr_average_ring){NULL, count, 0};
+    lagrangian->ghosts = ghosts;
+    lagrangian->ring = (wr_average_ring){NULL, count, held.first, 0};
     return wr_alloc_table(device, slots, count * sizeof *slots, (void *)&lagrangian->ring.slots);
+}
+
+/* Starts to fetch the level that lies `distance` beyond each end of every slab, from whichever rank
+ * owns it. Slabs are so alike that a rank sends at most two levels each way. */
+static wr_status send_ghosts(wr_lagrangian *lagrangian, int distance)
+{
+    wr_spectral *spectral = spectral_of(lagrangian);
+    for (int rank = 0; rank < spectral->ranks.count; rank++) {
+        const wr_levels slab = wr_faces_of_rank(spectral, rank);
+        const int wanted[] = {slab.first - distance, wr_levels_end(slab) - 1 + distance};
+        for (int side = 0; side < 2; side++)
+            if (wr_owns(spectral, wanted[side]))
+                wr_links_send(spectral->links, rank, slot_of(lagrangian, wanted[side]),
+                              slot_bytes(lagrangian));
+            else if (rank == spectral->ranks.rank && wr_among(wr_all_faces(spectral), wanted[side]))
+                wr_links_receive(spectral->links, wr_level_owner(spectral, wanted[side]),
+                                 slot_of(lagrangian, wanted[side]), slot_bytes(lagrangian));
+    }
+    return wr_links_start(spectral->links, WR_AT_halo);
 }
 
 wr_status wr_lagrangian_create(wr_dynamic *dynamic, wr_lagrangian *out)
@@ -53,7 +92,8 @@ wr_status wr_lagrangian_create(wr_dynamic *dynamic, wr_lagrangian *out)
     /* A launch over this many levels is long enough; a wider gap would only take memory. */
     const int window =
         wr_min_int(dynamic->depth, wr_ceil_div(1 << 22, wr_point_count(spectral->layout)));
-    return grow_ring(out, wr_faces(spectral).count + window + USUAL_REACH);
+    wr_links_reserve(spectral->links, 4 * slot_bytes(out));
+    return grow_ring(out, window + USUAL_REACH, USUAL_REACH);
 }
 
 void wr_lagrangian_destroy(wr_lagrangian *lagrangian)
@@ -64,18 +104,21 @@ void wr_lagrangian_destroy(wr_lagrangian *lagrangian)
 wr_planes wr_lagrangian_average(const wr_lagrangian *lagrangian, int average, int level)
 {
     const wr_spectral *spectral = spectral_of(lagrangian);
-    const wr_planes slot = {lagrangian->slots[wr_ring_slot(lagrangian->ring, level)],
-                            wr_point_count(spectral->layout), 0};
+    const wr_planes slot = {slot_of(lagrangian, level), wr_point_count(spectral->layout), 0};
     return wr_plane_view(spectral, slot, average, level);
 }
 
-/* Waits for the largest departure, and widens the gap if it has to. */
+/* Waits for the largest departure on any rank, widens the ring if it has to, and fills the ghost
+ * levels that far. */
 static wr_status size_window(update *u)
 {
     wr_lagrangian *lagrangian = u->lagrangian;
-    wr_device *device = spectral_of(lagrangian)->device;
+    wr_spectral *spectral = spectral_of(lagrangian);
+    wr_device *device = spectral->device;
+    WR_TRY(wr_links_finish(spectral->links));
     WR_TRY(wr_mailbox_wait(device, &lagrangian->peak_w));
-    const double departure = *(const double *)lagrangian->peak_w.host * u->args.travel[WR_Z];
+    double departure = *(const double *)lagrangian->peak_w.host * u->args.travel[WR_Z];
+    WR_TRY(wr_ranks_max(spectral->ranks, &departure, 1));
     if (!isfinite(departure))
         return wr_fail(device->log, WR_BLEW_UP, "the vertical velocity is no longer finite");
     /* An end level may lie half a cell inside. */
@@ -85,7 +128,13 @@ static wr_status size_window(update *u)
                   "fluid moves %.3g levels between updates of the subgrid model, so its window of "
                   "levels grows; a smaller time step or cs_count would be more accurate",
                   departure);
-        WR_TRY(grow_ring(lagrangian, 2 * u->reach - gap_of(lagrangian)));
+        WR_TRY(grow_ring(lagrangian, 2 * u->reach, lagrangian->ghosts));
+    }
+    if (spectral->ranks.count > 1 && lagrangian->ghosts < u->reach)
+        WR_TRY(grow_ring(lagrangian, gap_of(lagrangian), u->reach));
+    for (int distance = 2; distance <= u->reach; distance++) {
+        WR_TRY(send_ghosts(lagrangian, distance));
+        WR_TRY(wr_links_finish(spectral->links));
     }
     u->args.old_averages = u->args.new_averages = lagrangian->ring;
     u->args.new_averages.origin =
@@ -148,6 +197,7 @@ wr_status wr_lagrangian_update(wr_lagrangian *lagrangian, double elapsed, bool s
     const wr_source w = wr_source_resolved(lagrangian->dynamic->flow->velocity[WR_Z]);
     WR_TRY(wr_find_peak(spectral, &w, 1, wr_centres(spectral), lagrangian->peak_w.device));
     WR_TRY(wr_mailbox_post(spectral->device, &lagrangian->peak_w, WR_TO_HOST));
+    WR_TRY(send_ghosts(lagrangian, 1));
 
     update u = {lagrangian, settings_for(lagrangian->dynamic, elapsed, seed), 0};
     u.args.cs2 = cs2;

@@ -9,7 +9,8 @@
 typedef struct wr_average_ring {
     wr_real *const *slots; /* each holds a level as [scale][lm, mm][point] */
     int count;
-    int origin; /* the slot of level 0 */
+    int first_level; /* the lowest that it holds, which may be a ghost */
+    int origin;      /* the slot of that level */
 } wr_average_ring;
 
 typedef struct wr_lagrangian_relax_args {
@@ -28,7 +29,7 @@ typedef struct wr_lagrangian_relax_args {
 
 WR_INLINE int wr_ring_slot(wr_average_ring ring, int level)
 {
-    const int slot = ring.origin + level;
+    const int slot = ring.origin + (level - ring.first_level);
     return slot < ring.count ? slot : slot - ring.count;
 }
 

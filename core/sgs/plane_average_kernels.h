@@ -47,7 +47,7 @@ typedef struct wr_plane_coefficient_args {
     double *cs2, *length2; /* by level */
 } wr_plane_coefficient_args;
 
-/* Item i is the level. */
+/* Item i is the level, from the rank's first. */
 WR_INLINE void wr_plane_coefficient_at(const wr_plane_coefficient_args *a, int level, int j, int k)
 {
     (void)j, (void)k;

@@ -31,6 +31,12 @@ static bool is_lagrangian(const wr_sgs *sgs)
     return sgs->model >= WR_LAGRANGIAN_SIMILAR;
 }
 
+/* The march reads the coefficient one level beyond the slab. */
+static wr_levels coefficient_levels(const wr_spectral *spectral)
+{
+    return wr_with_ghosts(spectral, wr_faces(spectral), 1);
+}
+
 /* Smagorinsky's mixing length, over Co, with the wall damping of Mason and Thomson (1992). */
 static double damped_width(const wr_flow *flow, int level)
 {
@@ -57,21 +63,22 @@ static wr_status set_level(wr_sgs *sgs, int level, double cs2)
     WR_TRY(wr_upload(spectral->device, WR_AT_tables, &sgs->uniform[level], &cs2, sizeof cs2));
     WR_TRY(
         wr_upload(spectral->device, WR_AT_tables, &sgs->length2[level], &length2, sizeof length2));
-    return sgs->varies ? wr_fill_planes(spectral, sgs->field, (wr_levels){level, 1}, cs2) : WR_OK;
+    const bool stored = sgs->varies && wr_among(coefficient_levels(spectral), level);
+    return stored ? wr_fill_planes(spectral, sgs->field, (wr_levels){level, 1}, cs2) : WR_OK;
 }
 
 static wr_status download_uniform(wr_sgs *sgs, double *levels)
 {
     wr_spectral *spectral = sgs->flow->spectral;
     return wr_download(spectral->device, WR_AT_diagnostics, levels, sgs->uniform,
-                       wr_faces(spectral).count * sizeof *levels);
+                       wr_all_faces(spectral).count * sizeof *levels);
 }
 
 static wr_status start_varying(wr_sgs *sgs)
 {
     wr_spectral *spectral = sgs->flow->spectral;
     if (!sgs->field.points)
-        WR_TRY(wr_planes_alloc(spectral, wr_faces(spectral), &sgs->field));
+        WR_TRY(wr_planes_alloc(spectral, coefficient_levels(spectral), &sgs->field));
     sgs->varies = true;
     WR_TRY(download_uniform(sgs, sgs->flow->host_sums));
     for (int level = 0; level <= spectral->grid.nz; level++)
@@ -82,7 +89,7 @@ static wr_status start_varying(wr_sgs *sgs)
 static wr_status set_up(wr_sgs *sgs)
 {
     wr_spectral *spectral = sgs->flow->spectral;
-    const size_t bytes = wr_faces(spectral).count * sizeof(double);
+    const size_t bytes = wr_all_faces(spectral).count * sizeof(double);
     WR_TRY(wr_alloc(spectral->device, bytes, &sgs->uniform));
     WR_TRY(wr_alloc(spectral->device, bytes, &sgs->length2));
     const double co = sgs->flow->config->model.co;
@@ -132,6 +139,12 @@ bool wr_sgs_carries(const wr_sgs *sgs, wr_sgs_field field)
     return is_lagrangian(sgs) && (int)field - WR_SGS_F_LM < WR_GERMANO_PLANES * sgs->dynamic.scales;
 }
 
+wr_levels wr_sgs_levels(const wr_sgs *sgs, wr_sgs_field field)
+{
+    const wr_spectral *spectral = sgs->flow->spectral;
+    return field == WR_SGS_CS2 ? coefficient_levels(spectral) : wr_faces(spectral);
+}
+
 static wr_planes stored_level(const wr_sgs *sgs, wr_sgs_field field, int level)
 {
     return field == WR_SGS_CS2
@@ -169,18 +182,23 @@ wr_status wr_sgs_put(wr_sgs *sgs, wr_sgs_field field, int level, const double *h
     return wr_put_plane(spectral, WR_AT_state, stored_level(sgs, field, level), level, host);
 }
 
+static wr_status download_means(wr_sgs *sgs, double *levels)
+{
+    wr_spectral *spectral = sgs->flow->spectral;
+    const wr_levels own = wr_faces(spectral);
+    WR_TRY(wr_sum_planes(spectral, sgs->field, own, sgs->flow->level_sums));
+    WR_TRY(wr_download(spectral->device, WR_AT_diagnostics, levels + own.first,
+                       sgs->flow->level_sums, own.count * sizeof *levels));
+    for (int level = own.first; level < wr_levels_end(own); level++)
+        levels[level] /= wr_point_count(spectral->layout);
+    return WR_OK;
+}
+
 wr_status wr_sgs_mean_cs2(wr_sgs *sgs, double *levels)
 {
     wr_spectral *spectral = sgs->flow->spectral;
-    const wr_levels all = wr_faces(spectral);
-    if (!sgs->varies)
-        return download_uniform(sgs, levels);
-    WR_TRY(wr_sum_planes(spectral, sgs->field, all, sgs->flow->level_sums));
-    WR_TRY(wr_download(spectral->device, WR_AT_diagnostics, levels, sgs->flow->level_sums,
-                       all.count * sizeof *levels));
-    for (int level = 0; level < all.count; level++)
-        levels[level] /= wr_point_count(spectral->layout);
-    return WR_OK;
+    WR_TRY(sgs->varies ? download_means(sgs, levels) : download_uniform(sgs, levels));
+    return wr_gather_levels(spectral, wr_all_faces(spectral), 1, levels);
 }
 
 /* Counts this step, and says whether it has an update. */
@@ -197,6 +215,7 @@ static bool update_is_due(wr_sgs_schedule *schedule, const wr_model_config *mode
 wr_status wr_sgs_update(wr_sgs *sgs, const wr_clock *clock)
 {
     const wr_config *config = sgs->flow->config;
+    wr_spectral *spectral = sgs->flow->spectral;
     if (sgs->model <= WR_SMAGORINSKY || !update_is_due(&sgs->schedule, &config->model, clock))
         return WR_OK;
     const wr_sgs_schedule due = sgs->schedule;
@@ -205,10 +224,14 @@ wr_status wr_sgs_update(wr_sgs *sgs, const wr_clock *clock)
     if (is_lagrangian(sgs)) {
         const double elapsed =
             config->time.use_cfl_dt ? due.elapsed : config->model.cs_count * clock->dt;
-        return wr_lagrangian_update(&sgs->lagrangian, elapsed, due.cold, sgs->field);
+        WR_TRY(wr_lagrangian_update(&sgs->lagrangian, elapsed, due.cold, sgs->field));
+        wr_halo_of_planes(spectral, sgs->field, 1);
+    } else {
+        sgs->varies = false;
+        WR_TRY(wr_plane_average_update(&sgs->plane_average, sgs->uniform, sgs->length2));
+        wr_halo_of_table(spectral, sgs->length2, 1);
     }
-    sgs->varies = false;
-    return wr_plane_average_update(&sgs->plane_average, sgs->uniform, sgs->length2);
+    return wr_links_exchange(spectral->links, WR_AT_halo);
 }
 
 wr_eddy_model wr_sgs_eddies(const wr_sgs *sgs)

@@ -31,12 +31,15 @@ wr_sgs_schedule *wr_sgs_schedule_of(wr_sgs *sgs);
 /* Whether the model carries `field` from step to step. It allocates no other. */
 bool wr_sgs_carries(const wr_sgs *sgs, wr_sgs_field field);
 
+/* The levels that this rank must be given to restore `field`. */
+wr_levels wr_sgs_levels(const wr_sgs *sgs, wr_sgs_field field);
+
 /* One level as [ny][nx]. WR_SGS_CS2 can always be got (it is Co^2 for model 1, and 0 without a
  * model); anything else must be carried. */
 wr_status wr_sgs_get(wr_sgs *sgs, wr_sgs_field field, int level, double *host);
 wr_status wr_sgs_put(wr_sgs *sgs, wr_sgs_field field, int level, const double *host);
 
-/* The plane mean of the coefficient on each level. It waits. */
+/* The plane mean of the coefficient on each of all levels. It waits. */
 wr_status wr_sgs_mean_cs2(wr_sgs *sgs, double *levels);
 
 /* Call once a step, after wr_clock_tick and wr_walls_update. It updates the coefficient when due.

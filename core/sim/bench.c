@@ -88,7 +88,7 @@ wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results)
                   "%lld steps are no multiple of MODEL cs_count = %lld, so the subgrid updates get "
                   "more or less than their share of the time",
                   steps, cycle_of(sim));
-    const wr_status status = bench(sim, steps, results);
+    const wr_status status = wr_ranks_agree(sim->ranks, bench(sim, steps, results));
     sim->running = status == WR_OK;
     return status;
 }

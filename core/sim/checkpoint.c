@@ -58,16 +58,16 @@ static wr_status pass_spectrum(wr_sim *sim, wr_passage p, int field)
 
 static wr_status pass_subgrid_field(wr_sim *sim, wr_passage p, wr_sgs_field field)
 {
-    const wr_levels levels = wr_faces(sim->spectral);
+    const wr_levels levels =
+        p.saving ? wr_all_faces(sim->spectral) : wr_sgs_levels(sim->sgs, field);
     const wr_field_shape shape = {sim->grid.nz + 1, sim->grid.ny, sim->grid.nx};
-    for (int k = levels.first; k < levels.first + levels.count; k++)
-        if (p.saving) {
+    for (int k = levels.first; k < wr_levels_end(levels); k++) {
+        if (p.saving && wr_owns(sim->spectral, k))
             WR_TRY(wr_sgs_get(sim->sgs, field, k, sim->plane));
-            WR_TRY(wr_archive_put_level(p.archive, subgrid_names[field], shape, k, sim->plane));
-        } else {
-            WR_TRY(wr_archive_get_level(p.archive, subgrid_names[field], shape, k, sim->plane));
+        WR_TRY(wr_pass_level(sim, p, subgrid_names[field], shape, k));
+        if (!p.saving)
             WR_TRY(wr_sgs_put(sim->sgs, field, k, sim->plane));
-        }
+    }
     return WR_OK;
 }
 
@@ -134,7 +134,7 @@ static wr_status examine(wr_sim *sim, const char *path, bool verify, long long *
     return wr_archive_close(archive, status);
 }
 
-wr_status wr_checkpoint_find(wr_sim *sim, bool verify, wr_checkpoint_header *header)
+static wr_status find(wr_sim *sim, bool verify, wr_checkpoint_header *header)
 {
     char newest[WR_PATH_SIZE], previous[WR_PATH_SIZE], fault[WR_MESSAGE_SIZE];
     long long version = 0;
@@ -162,6 +162,13 @@ wr_status wr_checkpoint_find(wr_sim *sim, bool verify, wr_checkpoint_header *hea
     return WR_OK;
 }
 
+wr_status wr_checkpoint_find(wr_sim *sim, bool verify, wr_checkpoint_header *header)
+{
+    if (wr_is_root(sim->ranks))
+        WR_TRY(find(sim, verify, header));
+    return wr_ranks_broadcast(sim->ranks, header, sizeof *header);
+}
+
 /* Turns a checkpoint's modes into values at its own grid's points, on the host. */
 typedef struct old_modes {
     wr_archive *archive;
@@ -183,7 +190,8 @@ static wr_status read_old_velocity(void *context, int axis, int level, double *p
 
 static wr_status prepare_old_modes(old_modes *old, wr_log *log)
 {
-    const wr_spectral_options options = {WR_TRANSFORMS_LIBRARY, WR_FUSE_X, 1};
+    const wr_spectral_options options = {
+        .transforms = WR_TRANSFORMS_LIBRARY, .fused_axis = WR_FUSE_X, .slab_depth = 1};
     old->modes = malloc((old->grid.nx + (size_t)2) * old->grid.ny * sizeof *old->modes);
     if (!old->modes)
         return wr_out_of_memory(log);
@@ -215,6 +223,7 @@ static wr_status load(wr_sim *sim, wr_archive *archive)
     if (!wr_same_grid(grid, sim->grid))
         return load_interpolated(sim, archive, grid);
     WR_TRY(pass_fields(sim, (wr_passage){archive, false}));
+    WR_TRY(wr_flow_share_velocity(sim->flow));
     return sim->output ? wr_output_load(sim->output, archive) : WR_OK;
 }
 
@@ -254,6 +263,8 @@ wr_status wr_checkpoint_save(wr_sim *sim)
     char path[WR_PATH_SIZE];
     wr_replacement file;
     wr_archive *archive;
+    if (!wr_is_root(sim->ranks))
+        return save(sim, NULL);
     WR_TRY(path_of(sim, false, path));
     WR_TRY(wr_replacement_name(path, &sim->log, &file));
     wr_status status = wr_archive_create(file.aside, &sim->log, &archive);

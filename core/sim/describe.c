@@ -50,7 +50,8 @@ wr_description wr_sim_describe(const wr_sim *sim)
         .device = sim->stock.device.device,
         .precision = config->windrow.precision,
         .transforms = sim->stock.fused ? WR_TRANSFORMS_FUSED : WR_TRANSFORMS_LIBRARY,
-        .ranks = 1,
+        .ranks = sim->ranks.count,
+        .exchange = sim->stock.exchange,
         .points = {grid.nx, grid.ny, grid.nz},
         .cells = (long long)grid.nx * grid.ny * grid.nz,
         .size = {grid.lx * z_i, grid.ly * z_i, grid.lz * z_i},
@@ -74,10 +75,11 @@ wr_status wr_sim_fits(wr_sim *sim)
     const double usable = 0.9 * available; /* each rank has its own scratch and ghost levels */
     return wr_fail(
         &sim->log, WR_NO_RESOURCE,
-        "%d x %d x %d cells need %.1f GiB of memory, and %s has %.1f GiB free. %.0f ranks "
-        "with that much each would do, but this build runs on one: use a coarser grid%s",
-        sim->grid.nx, sim->grid.ny, sim->grid.nz, needed / 0x1p30, stock->device.device,
-        available / 0x1p30, ceil(needed / fmax(usable, 1)),
+        "%d x %d x %d cells need %.1f GiB of memory%s, and %s has %.1f GiB free%s. %.0f ranks "
+        "with that much each would do: start them with mpirun, or use a coarser grid%s",
+        sim->grid.nx, sim->grid.ny, sim->grid.nz, needed / 0x1p30,
+        sim->ranks.count > 1 ? " a rank" : "", stock->device.device, available / 0x1p30,
+        sim->ranks.count > 1 ? " for each" : "", ceil(sim->ranks.count * needed / fmax(usable, 1)),
         sim->config.windrow.precision == WR_DOUBLE
             ? ", or --precision single, which halves the need"
             : "");
@@ -93,7 +95,7 @@ wr_progress wr_sim_progress(const wr_sim *sim)
 wr_status wr_sim_turbines(wr_sim *sim, const wr_turbine_state **states, int *count)
 {
     WR_TRY(wr_sim_require_running(sim));
-    WR_TRY(wr_turbines_read(sim->turbines, sim->readings));
+    WR_TRY(wr_ranks_fail(sim->ranks, wr_turbines_read(sim->turbines, sim->readings)));
     *states = sim->turbine_states;
     *count = wr_turbines_count(sim->turbines);
     for (int i = 0; i < *count; i++) {

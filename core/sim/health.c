@@ -71,7 +71,7 @@ wr_status wr_health_watch(wr_sim *sim)
 {
     if (sim->clock.step % WATCH_INTERVAL != 0)
         return WR_OK;
-    const wr_levels lowest = {wr_centres(sim->spectral).first, 1};
+    const wr_levels lowest = {0, 1};
     double mean;
     WR_TRY(wr_get_plane_means(sim->spectral, sim->flow->velocity[WR_X], lowest, &mean));
     return wr_health_require_finite(sim, mean);

@@ -25,11 +25,11 @@ static wr_status load_vector(wr_sim *sim, wr_lesgo_set *set, int first, const wr
 
 static wr_status load_subgrid(wr_sim *sim, wr_lesgo_set *set)
 {
-    const wr_levels levels = wr_faces(sim->spectral);
     *wr_sgs_schedule_of(sim->sgs) = (wr_sgs_schedule){0};
     for (wr_sgs_field field = 0; field < WR_SGS_FIELD_COUNT; field++) {
         if (!wr_sgs_carries(sim->sgs, field))
             continue;
+        const wr_levels levels = wr_sgs_levels(sim->sgs, field);
         for (int k = levels.first; k < levels.first + levels.count; k++) {
             WR_TRY(wr_lesgo_set_read(set, WR_LESGO_SUBGRID + (int)field, k, sim->plane));
             WR_TRY(wr_sgs_put(sim->sgs, field, k, sim->plane));
@@ -73,11 +73,19 @@ static wr_status fill(const wr_sim *sim, double value, double *plane)
     return WR_OK;
 }
 
+static wr_status collect(wr_sim *sim, int level, double *plane)
+{
+    return wr_collect_level(sim->spectral, level, plane, wr_point_count(sim->spectral->layout));
+}
+
 static wr_status export_subgrid(exporter *from, wr_sgs_field field, int level, double *plane)
 {
     wr_sim *sim = from->sim;
-    if (wr_sgs_carries(sim->sgs, field) || (field == WR_SGS_CS2 && sim->config.model.sgs))
-        return wr_sgs_get(sim->sgs, field, level, plane);
+    if (wr_sgs_carries(sim->sgs, field) || (field == WR_SGS_CS2 && sim->config.model.sgs)) {
+        if (wr_owns(sim->spectral, level))
+            WR_TRY(wr_sgs_get(sim->sgs, field, level, plane));
+        return collect(sim, level, plane);
+    }
     const bool kept = from->old_fits && wr_lesgo_set_read(&from->old, WR_LESGO_SUBGRID + (int)field,
                                                           level, plane) == WR_OK;
     return kept ? WR_OK : fill(sim, 0, plane);
@@ -98,13 +106,18 @@ static wr_status export_plane(void *context, int field, int level, double *plane
     }
     const wr_source source =
         history ? wr_flow_history(sim->flow, axis) : wr_source_whole(sim->flow->velocity[axis]);
-    return wr_get_synthesized(sim->spectral, WR_AT_state, source, level, plane);
+    if (wr_owns(sim->spectral, level))
+        WR_TRY(wr_get_synthesized(sim->spectral, WR_AT_state, source, level, plane));
+    return collect(sim, level, plane);
 }
 
 wr_status wr_lesgo_restart_save(wr_sim *sim)
 {
     const wr_lesgo_set set = wr_lesgo_restart_set(sim);
     exporter from = {sim, set, false};
+    WR_TRY(wr_flow_share_pressure(sim->flow));
+    if (!wr_is_root(sim->ranks))
+        return wr_lesgo_set_supply(&set, export_plane, &from, sim->plane);
     from.old_fits = wr_lesgo_set_read_grid(&from.old) == WR_OK &&
                     wr_same_grid(from.old.grid, sim->grid) &&
                     wr_lesgo_set_check(&from.old) == WR_OK;

@@ -15,6 +15,8 @@ static const char *const stress_header =
 static wr_status cut_back(wr_sim *sim, const char *folder, const char *name, double last)
 {
     char path[WR_PATH_SIZE];
+    if (!wr_is_root(sim->ranks))
+        return WR_OK;
     WR_TRY(wr_path_join(path, &sim->log, folder, "%s", name));
     return sim->clock.step == 0 ? wr_set_aside(path, "is from an earlier run", &sim->log)
                                 : wr_text_series_cut(path, 0, last, &sim->log);
@@ -33,6 +35,8 @@ static wr_status write_energy(wr_sim *sim, const char *folder)
     char path[WR_PATH_SIZE];
     double row[2] = {sim->clock.time};
     WR_TRY(wr_health_energy(sim, &row[1]));
+    if (!wr_is_root(sim->ranks))
+        return WR_OK;
     WR_TRY(wr_path_join(path, &sim->log, folder, "%s", energy_file));
     return wr_text_series_append(path, NULL, (wr_rows){row, 1, 2}, &sim->log);
 }
@@ -46,7 +50,7 @@ static wr_status write_wall_stress(wr_sim *sim, const char *folder)
     const char *header = clock->step == config->output.wbase ? stress_header : NULL;
     double stress[2][2];
     WR_TRY(wr_walls_mean_stress(sim->flow, stress));
-    for (int side = 0; side < 2; side++) {
+    for (int side = 0; side < 2 && wr_is_root(sim->ranks); side++) {
         char path[WR_PATH_SIZE];
         const double size = hypot(stress[side][0], stress[side][1]), dt = wr_sim_progress(sim).dt;
         const double row[] = {

@@ -16,6 +16,8 @@ static double now(void)
 wr_status wr_meter_start(wr_sim *sim, wr_meter *meter)
 {
     WR_TRY(wr_wait(sim->device));
+    WR_TRY(wr_ranks_barrier(sim->ranks));
+    meter->sent = wr_links_traffic(sim->spectral->links);
     meter->step = sim->clock.step;
     memcpy(meter->ledger, sim->device->ledger, sizeof meter->ledger);
     meter->began = now();
@@ -48,7 +50,11 @@ wr_status wr_meter_read(wr_sim *sim, const wr_meter *meter, wr_results *results)
 {
     const long long cells = wr_sim_describe(sim).cells, steps = sim->clock.step - meter->step;
     WR_TRY(wr_wait(sim->device));
-    const double seconds = wr_meter_seconds(meter);
+    const wr_link_traffic sent = wr_links_traffic(sim->spectral->links);
+    double most[] = {wr_meter_seconds(meter), (double)(sent.messages - meter->sent.messages),
+                     (double)(sent.bytes - meter->sent.bytes)};
+    WR_TRY(wr_ranks_max(sim->ranks, most, 3));
+    const double seconds = most[0];
     read_ledger(sim, meter, (uint64_t)cells * sim->device->real_bytes);
     *results = (wr_results){
         .steps = steps,
@@ -56,6 +62,8 @@ wr_status wr_meter_read(wr_sim *sim, const wr_meter *meter, wr_results *results)
         .ns_per_cell_step = steps ? 1e9 * seconds / (double)steps / (double)cells : 0,
         .coupling = sim->coupling,
         .coupling_count = WR_COUPLING_COUNT,
+        .messages = steps ? most[1] / (double)steps : 0,
+        .message_bytes = steps ? most[2] / (double)steps : 0,
     };
     WR_TRY(wr_health_energy(sim, &results->kinetic_energy));
     return wr_flow_divergence(sim->flow, &results->divergence);

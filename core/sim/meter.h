@@ -1,13 +1,14 @@
 /* Measures a stretch of steps: its wall-clock time and its traffic between host and device. */
 #pragma once
 
-#include "device/coupling.h"
+#include "parallel/links.h"
 #include "windrow.h"
 
 typedef struct wr_meter {
     long long step;
     double began;
     wr_traffic ledger[WR_COUPLING_COUNT];
+    wr_link_traffic sent;
 } wr_meter;
 
 /* Starting and reading both wait for the device. Reading also takes the final field's measure. */

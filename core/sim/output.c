@@ -18,6 +18,7 @@ typedef struct series {
     char path[WR_PATH_SIZE];
     double *records;
     size_t record_size, held, capacity;
+    bool written; /* by this rank; all of them sample it */
 } series;
 
 struct wr_output {
@@ -45,6 +46,7 @@ static wr_status add_series(wr_output *output, wr_status (*describe)(wr_sim *, w
     output->series_count++;
     s->file = (wr_nc_file){s->path, s->recorder.title, s->recorder.variables,
                            s->recorder.variable_count, log};
+    s->written = wr_is_root(output->sim->ranks);
     s->record_size = wr_netcdf_record_size(&s->file);
     s->capacity = 1 + HELD_VALUES / s->record_size;
     s->records = malloc(s->capacity * s->record_size * sizeof *s->records);
@@ -98,10 +100,12 @@ static wr_status open_series(const series *s, long long step)
 static wr_status open_files(wr_output *output)
 {
     wr_sim *sim = output->sim;
-    WR_TRY(wr_path_make_folder(output->folder, &sim->log));
-    for (int i = 0; i < output->series_count; i++)
-        WR_TRY(open_series(&output->series[i], sim->clock.step));
-    WR_TRY(wr_profiles_open(output->profiles, output->folder));
+    if (wr_is_root(sim->ranks)) {
+        WR_TRY(wr_path_make_folder(output->folder, &sim->log));
+        for (int i = 0; i < output->series_count; i++)
+            WR_TRY(open_series(&output->series[i], sim->clock.step));
+        WR_TRY(wr_profiles_open(output->profiles, output->folder));
+    }
     if (sim->config.windrow.lesgo_files)
         WR_TRY(wr_lesgo_series_open(sim, output->folder));
     output->opened = true;
@@ -118,6 +122,8 @@ static wr_status write_held(series *s)
 {
     const size_t count = s->held;
     s->held = 0;
+    if (!s->written)
+        return WR_OK;
     if (!wr_path_exists(s->path)) {
         char folder[WR_PATH_SIZE];
         wr_path_parent(folder, s->path);
@@ -152,7 +158,7 @@ wr_status wr_output_after_step(wr_output *output)
 
 wr_status wr_output_flush(wr_output *output)
 {
-    if (!output->opened)
+    if (!output->opened || !wr_is_root(output->sim->ranks))
         return WR_OK;
     for (series *s = output->series; s < output->series + output->series_count; s++) {
         WR_TRY(write_held(s));

@@ -80,11 +80,14 @@ static wr_status measure(wr_profiles *p)
                                            velocity[2]};
     WR_TRY(wr_reduce(sim->device, WR_REDUCTION_velocity_moments,
                      wr_mode_box(sim->spectral, centres, 6), &args, p->device_moments));
-    WR_TRY(wr_download(sim->device, WR_AT_diagnostics, p->moments, p->device_moments,
+    WR_TRY(wr_download(sim->device, WR_AT_diagnostics,
+                       p->moments + (size_t)WR_MOMENT_COUNT * centres.first, p->device_moments,
                        sizeof(double) * WR_MOMENT_COUNT * centres.count));
-    for (size_t k = 0; k < (size_t)centres.count; k++)
+    WR_TRY(wr_gather_levels(sim->spectral, wr_all_centres(sim->spectral), WR_MOMENT_COUNT,
+                            p->moments));
+    for (size_t k = 0; k < (size_t)sim->grid.nz; k++)
         for (size_t m = 0; m < WR_MOMENT_COUNT; m++)
-            p->values[m * p->levels + centres.first + k] = p->moments[k * WR_MOMENT_COUNT + m];
+            p->values[m * p->levels + k] = p->moments[k * WR_MOMENT_COUNT + m];
     WR_TRY(wr_flow_mean_stress(sim->flow, p->values + TAU_XZ * p->levels,
                                p->values + TAU_YZ * p->levels));
     return wr_sgs_mean_cs2(sim->sgs, p->values + CS2 * p->levels);

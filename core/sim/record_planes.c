@@ -14,9 +14,12 @@ static wr_status add_level(wr_sim *sim, int axis, int level, double weight, doub
 {
     if (weight == 0)
         return WR_OK;
-    WR_TRY(wr_get_synthesized(sim->spectral, WR_AT_output_planes,
-                              wr_source_whole(sim->flow->velocity[axis]), level, sim->plane));
-    for (size_t n = 0; n < (size_t)sim->grid.nx * sim->grid.ny; n++)
+    const size_t points = (size_t)sim->grid.nx * sim->grid.ny;
+    if (wr_owns(sim->spectral, level))
+        WR_TRY(wr_get_synthesized(sim->spectral, WR_AT_output_planes,
+                                  wr_source_whole(sim->flow->velocity[axis]), level, sim->plane));
+    WR_TRY(wr_collect_level(sim->spectral, level, sim->plane, points));
+    for (size_t n = 0; n < points && wr_is_root(sim->ranks); n++)
         values[n] += weight * sim->plane[n];
     return WR_OK;
 }

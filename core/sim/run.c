@@ -7,12 +7,15 @@
 
 #include <limits.h>
 
+enum { GO_ON, OUT_OF_TIME, ON_REQUEST };
+
 /* A failure may come in mid-step, and what it leaves must never be stepped on or saved. The series
  * are still written out, since they show what led up to it. */
 static wr_status halt_on_failure(wr_sim *sim, wr_status status)
 {
     if (status == WR_OK)
         return WR_OK;
+    status = wr_ranks_fail(sim->ranks, status);
     sim->running = false;
     if (sim->output) {
         const wr_log cause = sim->log;
@@ -77,7 +80,7 @@ wr_status wr_sim_checkpoint(wr_sim *sim)
     if (!sim->output)
         return wr_config_fail(&sim->config, &sim->log, "WINDROW", "output",
                               "is false, so no checkpoint can be written");
-    return save(sim);
+    return wr_ranks_agree(sim->ranks, save(sim));
 }
 
 /* A run with no step left to take only catches up on LESGO's files, unless it was asked to save. */
@@ -102,19 +105,23 @@ wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *c
     *results = (wr_results){0};
     WR_TRY(wr_sim_require_running(sim));
     WR_TRY(wr_sim_check_steps(sim, steps));
-    WR_TRY(wr_meter_start(sim, &meter));
+    WR_TRY(halt_on_failure(sim, wr_meter_start(sim, &meter)));
     long long left = steps < 0 ? time->nsteps - sim->clock.step : steps;
-    bool wanted = true, in_time = true;
-    for (; left > 0 && wanted && in_time; left--) {
+    double stop = GO_ON; /* one rank's reason stops all, after the same step */
+    for (; left > 0 && stop == GO_ON; left--) {
         WR_TRY(wr_sim_step(sim));
         const wr_progress progress = wr_sim_progress(sim);
-        wanted = !observer || observer(context, &progress);
-        in_time = time->runtime <= 0 || wr_meter_seconds(&meter) < time->runtime;
+        if (observer && !observer(context, &progress))
+            stop = ON_REQUEST;
+        else if (time->runtime > 0 && wr_meter_seconds(&meter) >= time->runtime)
+            stop = OUT_OF_TIME;
+        WR_TRY(halt_on_failure(sim, wr_ranks_max(sim->ranks, &stop, 1)));
     }
-    WR_TRY(halt_on_failure(sim, conclude(sim, &meter, steps == 0, results)));
+    WR_TRY(halt_on_failure(sim,
+                           wr_ranks_agree(sim->ranks, conclude(sim, &meter, steps == 0, results))));
     if (left <= 0)
         return WR_OK;
     return wr_fail(&sim->log, WR_STOPPED, "stopped after step %lld, %s; %s", sim->clock.step,
-                   wanted ? "as TIME runtime is up" : "on request",
+                   stop == OUT_OF_TIME ? "as TIME runtime is up" : "on request",
                    sim->output ? "run again to go on from the checkpoint" : "nothing was saved");
 }

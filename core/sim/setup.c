@@ -1,6 +1,7 @@
 /* Opening, starting and closing a simulation. */
 #include "sim/health.h"
 #include "sim/lock.h"
+#include "sim/rank_limits.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>
@@ -27,8 +28,9 @@ static wr_status assemble(wr_sim *sim, const char *backend, bool rehearsal)
 {
     const wr_windrow_config *windrow = &sim->config.windrow;
     const wr_spectral_options options = {windrow->transforms, (wr_fused_axis)windrow->fused_axis,
-                                         windrow->slab_depth};
-    WR_TRY(wr_device_open(backend, windrow->precision, &sim->log, &sim->device));
+                                         windrow->slab_depth, sim->ranks.world, windrow->exchange};
+    WR_TRY(wr_device_open_at(backend, windrow->precision, wr_ranks_place(sim->ranks), &sim->log,
+                             &sim->device));
     sim->device->rehearsal = rehearsal;
     WR_TRY(wr_spectral_create(sim->device, sim->grid, options, &sim->spectral));
     WR_TRY(wr_flow_create(sim->spectral, &sim->config, &sim->flow));
@@ -60,23 +62,42 @@ static void dismantle(wr_sim *sim)
 }
 
 /* Keeps what wr_sim_describe needs of the modules, which a rehearsal does not keep. */
-static void take_stock(wr_sim *sim)
+static wr_status take_stock(wr_sim *sim)
 {
     wr_stock *stock = &sim->stock;
-    *stock = (wr_stock){
-        .device = sim->device->info, .bytes = sim->device->bytes, .fused = sim->spectral->fused};
+    *stock = (wr_stock){.device = sim->device->info,
+                        .bytes = sim->device->bytes,
+                        .fused = sim->spectral->fused,
+                        .exchange = wr_links_way(sim->spectral->links)};
     memcpy(stock->backend, sim->device->backend_name, sizeof stock->backend);
     for (int i = 0; i < wr_turbines_count(sim->turbines); i++)
         ++*(wr_turbines_describe(sim->turbines, i).has_blades ? &stock->lines : &stock->disks);
+    double worst[] = {(double)stock->bytes, -(double)stock->device.free_bytes};
+    WR_TRY(wr_ranks_max(sim->ranks, worst, 2));
+    stock->bytes = (size_t)worst[0];
+    stock->device.free_bytes = (size_t)-worst[1];
+    return WR_OK;
 }
 
 static wr_status rehearse(wr_sim *sim)
 {
     WR_TRY(assemble(sim, sim->config.windrow.backend, true));
-    take_stock(sim);
+    WR_TRY(take_stock(sim));
     WR_TRY(wr_origin_choose(sim, false));
     return sim->origin.kind == WR_FROM_CHECKPOINT ? WR_OK
                                                   : wr_turbines_read_lesgo_restart(sim->turbines);
+}
+
+static wr_status read_and_rehearse(wr_sim *sim, const char *path)
+{
+    wr_config config;
+    WR_TRY(wr_config_read(path, sim->options.settings, sim->options.setting_count, &sim->log,
+                          &config));
+    sim->config = config;
+    const wr_domain_config *d = &config.domain;
+    sim->grid = wr_grid_make(d->nx, d->ny, d->nz, d->lx, d->ly, d->lz);
+    WR_TRY(wr_check_rank_limits(&sim->config, sim->ranks));
+    return rehearse(sim);
 }
 
 wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out)
@@ -88,15 +109,10 @@ wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out)
     sim->saved_step = -1;
     if (options)
         sim->options = *options;
-    sim->log.notice = sim->options.notice ? pass_notice_on : NULL;
+    sim->ranks = wr_ranks_of(sim->options.world, &sim->log);
+    sim->log.notice = sim->options.notice && wr_is_root(sim->ranks) ? pass_notice_on : NULL;
     sim->log.context = sim;
-    wr_config config;
-    WR_TRY(wr_config_read(path, sim->options.settings, sim->options.setting_count, &sim->log,
-                          &config));
-    sim->config = config;
-    const wr_domain_config *d = &config.domain;
-    sim->grid = wr_grid_make(d->nx, d->ny, d->nz, d->lx, d->ly, d->lz);
-    const wr_status status = rehearse(sim);
+    const wr_status status = wr_ranks_agree(sim->ranks, read_and_rehearse(sim, path));
     dismantle(sim);
     sim->may_start = status == WR_OK;
     return status;
@@ -111,21 +127,26 @@ static wr_status allocate_host_buffers(wr_sim *sim)
     return sim->plane && sim->readings && sim->turbine_states ? WR_OK : wr_out_of_memory(&sim->log);
 }
 
-wr_status wr_sim_start(wr_sim *sim)
+static wr_status start(wr_sim *sim)
 {
-    if (!sim->may_start)
-        return wr_fail(&sim->log, WR_BAD_INPUT, "a simulation starts once, after it has opened");
-    sim->may_start = false;
     WR_TRY(wr_sim_fits(sim));
-    if (sim->config.windrow.output)
+    if (sim->config.windrow.output && wr_is_root(sim->ranks))
         WR_TRY(wr_folder_lock(sim->config.folder, &sim->log, &sim->lock));
     WR_TRY(wr_origin_choose(sim, true)); /* again, now that no other run can change the files */
     WR_TRY(assemble(sim, sim->stock.backend, false));
     WR_TRY(allocate_host_buffers(sim));
     WR_TRY(wr_origin_load(sim));
-    take_stock(sim);
+    WR_TRY(take_stock(sim));
     double cfl;
-    WR_TRY(wr_health_cfl(sim, &cfl));
+    return wr_health_cfl(sim, &cfl);
+}
+
+wr_status wr_sim_start(wr_sim *sim)
+{
+    if (!sim->may_start)
+        return wr_fail(&sim->log, WR_BAD_INPUT, "a simulation starts once, after it has opened");
+    sim->may_start = false;
+    WR_TRY(wr_ranks_agree(sim->ranks, start(sim)));
     sim->running = true;
     return WR_OK;
 }

@@ -10,13 +10,15 @@
 typedef struct wr_stock {
     char backend[sizeof((wr_device *)0)->backend_name];
     wr_backend_info device;
-    size_t bytes;
+    size_t bytes; /* the most on any rank, and device.free_bytes is the least */
     bool fused;
+    wr_exchange exchange;
     int disks, lines;
 } wr_stock;
 
 struct wr_sim {
     wr_log log;
+    wr_ranks ranks;
     wr_config config;
     wr_grid grid;
     wr_stock stock;
@@ -55,7 +57,7 @@ wr_status wr_sim_require_running(wr_sim *sim);
 /* One time step, without output. */
 wr_status wr_sim_advance(wr_sim *sim);
 
-/* The levels that carry component `axis` of a vector. */
+/* This rank's levels that carry component `axis` of a vector. */
 static inline wr_levels wr_sim_levels(const wr_sim *sim, int axis)
 {
     return axis == WR_Z ? wr_faces(sim->spectral) : wr_centres(sim->spectral);

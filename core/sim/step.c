@@ -1,4 +1,5 @@
-/* The time step. It only queues work, but for the one number that a CFL step waits for. */
+/* The time step. On one rank it only queues work, but for the one number that a CFL step waits for.
+ */
 #include "sim/health.h"
 #include "sim/sim.h"
 
@@ -23,5 +24,8 @@ wr_status wr_sim_advance(wr_sim *sim)
     WR_TRY(wr_flow_project(flow, weights));
 
     sim->rate_requested = cfl_step;
-    return cfl_step ? wr_flow_request_rate(flow) : wr_health_watch(sim);
+    if (cfl_step)
+        WR_TRY(wr_flow_request_rate(flow));
+    WR_TRY(wr_flow_await_ghosts(flow));
+    return cfl_step ? WR_OK : wr_health_watch(sim);
 }

@@ -2,6 +2,7 @@
 
 #include "spectral/exchange_kernels.h"
 #include "spectral/route.h"
+#include "spectral/slab.h"
 
 #include <stdlib.h>
 
@@ -102,8 +103,8 @@ wr_status wr_make_mode_table(wr_spectral *spectral,
     return status;
 }
 
-wr_status wr_get_plane_means(wr_spectral *spectral, wr_spectrum field, wr_levels levels,
-                             double *host)
+static wr_status get_own_means(wr_spectral *spectral, wr_spectrum field, wr_levels levels,
+                               double *host)
 {
     wr_device *device = spectral->device;
     const wr_slice column = {host,
@@ -122,4 +123,13 @@ wr_status wr_get_plane_means(wr_spectral *spectral, wr_spectrum field, wr_levels
         host[k] = mean.value;
     }
     return WR_OK;
+}
+
+wr_status wr_get_plane_means(wr_spectral *spectral, wr_spectrum field, wr_levels levels,
+                             double *host)
+{
+    const wr_levels own = wr_common_levels(levels, wr_faces(spectral));
+    if (own.count > 0)
+        WR_TRY(get_own_means(spectral, field, own, host + (own.first - levels.first)));
+    return wr_gather_levels(spectral, levels, 1, host);
 }

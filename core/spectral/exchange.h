@@ -30,6 +30,7 @@ wr_status wr_make_mode_table(wr_spectral *spectral,
                              double (*gain)(const void *, double, double, bool),
                              const void *context, const wr_real **table, wr_band *band);
 
-/* The plane mean of each of `levels`: a slice of one mode. */
+/* The plane mean of each of `levels`: a slice of one mode. Unlike the calls above, which are for a
+ * level that this rank holds, all ranks make this one with the same levels, and all get them. */
 wr_status wr_get_plane_means(wr_spectral *spectral, wr_spectrum field, wr_levels levels,
                              double *host);

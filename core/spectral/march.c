@@ -3,6 +3,7 @@
 #include "spectral/plane_kernels.h"
 #include "spectral/route.h"
 #include "spectral/scratch.h"
+#include "spectral/slab.h"
 
 #include <stdio.h>
 
@@ -95,7 +96,7 @@ wr_status wr_march_prepare(wr_spectral *spectral, wr_job job, int ticks, size_t 
 wr_status wr_advance_prepare(wr_spectral *spectral, wr_job sources, wr_job fluxes)
 {
     const march m = march_of(spectral, (wr_job[]){sources, fluxes}, 2);
-    return prepare(&m, wr_faces(spectral).count, 0);
+    return prepare(&m, wr_with_ghosts(spectral, wr_faces(spectral), 1).count, 0);
 }
 
 static wr_status borrow_passes(march *m, int depth, bool one_slab)

@@ -1,9 +1,11 @@
 #include "spectral/spectral.h"
 
 #include "spectral/route.h"
+#include "spectral/slab.h"
 #include "spectral/transform.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The cells in a slab of the fused route: enough to fill a large GPU between two launches. */
 enum { FUSED_SLAB_CELLS = 1 << 25 };
@@ -49,7 +51,8 @@ static wr_status choose_route(wr_spectral *spectral, wr_spectral_options options
         spectral->fused ? FUSED_SLAB_CELLS : spectral->device->info.cache_cells;
     const int depth =
         options.slab_depth ? options.slab_depth : (int)(slab_cells / wr_point_count(*layout));
-    spectral->slab_depth = wr_min_int(wr_max_int(depth, 1), wr_faces(spectral).count);
+    spectral->slab_depth =
+        wr_min_int(wr_max_int(depth, 1), wr_with_ghosts(spectral, wr_faces(spectral), 1).count);
     return WR_OK;
 }
 
@@ -69,9 +72,28 @@ static wr_status make_column(wr_spectral *spectral)
     return status;
 }
 
+/* Levels travel as they lie in memory. */
+static wr_status require_one_layout(const wr_spectral *spectral)
+{
+    const wr_layout layout = spectral->layout;
+    const int own[] = {layout.swapped, layout.block_shift, (int)spectral->device->real_bytes,
+                       (int)wr_links_way(spectral->links)};
+    int roots[sizeof own / sizeof *own];
+    memcpy(roots, own, sizeof own);
+    WR_TRY(wr_ranks_broadcast(spectral->ranks, roots, sizeof roots));
+    if (memcmp(roots, own, sizeof own) == 0)
+        return WR_OK;
+    return wr_fail(spectral->device->log, WR_NO_RESOURCE,
+                   "the %s backend on %s cannot work with that of rank 0; give all ranks the same "
+                   "kind of device, and name it with --backend",
+                   spectral->device->backend_name, spectral->device->info.device);
+}
+
 static wr_status set_up(wr_spectral *spectral, wr_spectral_options options)
 {
+    WR_TRY(wr_links_create(spectral->device, spectral->ranks, options.exchange, &spectral->links));
     WR_TRY(choose_route(spectral, options));
+    WR_TRY(require_one_layout(spectral));
     WR_TRY(make_column(spectral));
     WR_TRY(wr_planes_alloc(spectral, (wr_levels){0, 1}, &spectral->route->plane));
     WR_TRY(wr_alloc(spectral->device,
@@ -90,7 +112,10 @@ wr_status wr_spectral_create(wr_device *device, wr_grid grid, wr_spectral_option
         free(route);
         return wr_out_of_memory(device->log);
     }
-    *spectral = (wr_spectral){.device = device, .grid = grid, .route = route};
+    *spectral = (wr_spectral){.device = device,
+                              .ranks = wr_ranks_of(options.world, device->log),
+                              .grid = grid,
+                              .route = route};
     const wr_status status = set_up(spectral, options);
     if (status == WR_OK)
         *out = spectral;
@@ -107,7 +132,7 @@ wr_status wr_spectral_commit(wr_spectral *spectral)
     WR_TRY(wr_alloc(device, route->fft_work_bytes, &route->fft_work));
     if (spectral->fused && !device->rehearsal)
         WR_TRY(device->ops->fused->compile(route->fused));
-    return WR_OK;
+    return wr_links_commit(spectral->links);
 }
 
 void wr_spectral_destroy(wr_spectral *spectral)
@@ -117,18 +142,9 @@ void wr_spectral_destroy(wr_spectral *spectral)
     if (spectral->fused)
         spectral->device->ops->fused->destroy(spectral->route->fused);
     wr_library_destroy(spectral);
+    wr_links_destroy(spectral->links);
     free(spectral->route);
     free(spectral);
-}
-
-wr_levels wr_centres(const wr_spectral *spectral)
-{
-    return (wr_levels){0, spectral->grid.nz};
-}
-
-wr_levels wr_faces(const wr_spectral *spectral)
-{
-    return (wr_levels){0, spectral->grid.nz + 1};
 }
 
 size_t wr_spectrum_bytes(const wr_spectral *spectral, int levels)

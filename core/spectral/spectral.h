@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/device.h"
+#include "parallel/links.h"
 #include "spectral/layout.h"
 
 /* Centres k = 0 .. nz - 1 carry u, v and p; faces k = 0 .. nz carry w. Lengths are in z_i. */
@@ -22,12 +23,16 @@ typedef struct wr_spectral_options {
     wr_transforms transforms;
     wr_fused_axis fused_axis; /* the axis that is contiguous in memory, on either route */
     int slab_depth;           /* levels that scratch covers; 0 chooses, and too many means all */
+    wr_world *world;          /* null for one rank */
+    wr_exchange exchange;
 } wr_spectral_options;
 
 typedef struct wr_route wr_route;
 
 typedef struct wr_spectral {
     wr_device *device;
+    wr_ranks ranks;
+    wr_links *links;
     wr_grid grid;
     wr_layout layout;
     wr_column column;
@@ -46,6 +51,7 @@ wr_status wr_spectral_create(wr_device *device, wr_grid grid, wr_spectral_option
 wr_status wr_spectral_commit(wr_spectral *spectral);
 void wr_spectral_destroy(wr_spectral *spectral);
 
+/* The levels that this rank owns; slab.h has the rest. */
 wr_levels wr_centres(const wr_spectral *spectral);
 wr_levels wr_faces(const wr_spectral *spectral);
 

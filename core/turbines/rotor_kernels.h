@@ -11,10 +11,12 @@ typedef struct wr_rotor_box {
 } wr_rotor_box;
 
 /* The boxes that one launch covers. Item (i, j, k) is a node of the batch's k-th box: i runs along
- * the axis that is contiguous in memory, and j through the other axis and then the levels. */
+ * the axis that is contiguous in memory, and j through the other axis and then the levels.
+ * Only nodes on the levels first_level .. end_level - 1 exist, which are within the rank's slab. */
 typedef struct wr_rotor_batch {
     wr_layout layout;
-    int rows;                  /* values of j on one level */
+    int rows; /* values of j on one level */
+    int first_level, end_level;
     const wr_rotor_box *boxes; /* by rotor */
     const wr_index *offsets;   /* by rotor: the nodes of all the boxes before it */
     const int *rotors;         /* by k; null if k is the rotor */
@@ -41,11 +43,13 @@ WR_INLINE wr_rotor_node wr_rotor_node_at(const wr_rotor_batch *batch, int i, int
     const int rotor = batch->rotors ? batch->rotors[k] : k;
     const wr_rotor_box box = batch->boxes[rotor];
     const bool swapped = batch->layout.swapped;
-    const int row = j % batch->rows, height = j / batch->rows;
+    const int row = j % batch->rows;
+    const int height = wr_max_int(batch->first_level - box.first[2], 0) + j / batch->rows;
     const int along_x = swapped ? row : i, along_y = swapped ? i : row;
     const int width = swapped ? box.count[1] : box.count[0];
     wr_rotor_node node;
-    node.exists = along_x < box.count[0] && along_y < box.count[1] && height < box.count[2];
+    node.exists = along_x < box.count[0] && along_y < box.count[1] && height < box.count[2] &&
+                  box.first[2] + height < batch->end_level;
     node.rotor = rotor;
     node.i = box.first[0] + along_x;
     node.j = box.first[1] + along_y;

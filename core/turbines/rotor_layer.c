@@ -18,7 +18,7 @@ wr_rotor_box wr_rotor_box_around(const wr_spectral *spectral, const double centr
             (int)(fits ? first : ceil(centre[axis] / spacing[axis] - 0.5 * points[axis]));
         box.count[axis] = fits ? (int)count : points[axis];
     }
-    const wr_levels centres = wr_centres(spectral);
+    const wr_levels centres = wr_all_centres(spectral);
     const double lowest = fmax(floor((centre[2] - reach[2]) / grid->dz), centres.first);
     const double highest =
         fmin(floor((centre[2] + reach[2]) / grid->dz), centres.first + centres.count - 1);
@@ -63,6 +63,7 @@ static wr_rotor_launch launch_over(wr_rotor_batch batch, const wr_rotor_box *box
     for (int n = first; n < first + count; n++)
         for (int axis = 0; axis < 3; axis++)
             largest[axis] = wr_max_int(largest[axis], boxes[rotors[n]].count[axis]);
+    largest[2] = wr_min_int(largest[2], batch.end_level - batch.first_level);
     const int contiguous = batch.layout.swapped ? 1 : 0;
     batch.rows = largest[1 - contiguous];
     return (wr_rotor_launch){
@@ -81,7 +82,9 @@ static wr_status plan_launches(wr_rotor_layer *layer, const wr_rotor_box *boxes,
         offsets[n] = (wr_index)layer->nodes;
         layer->nodes += (size_t)boxes[n].count[0] * boxes[n].count[1] * boxes[n].count[2];
     }
-    wr_rotor_batch batch = {.layout = spectral->layout};
+    wr_rotor_batch batch = {.layout = spectral->layout,
+                            .first_level = layer->levels.first,
+                            .end_level = wr_levels_end(layer->levels)};
     WR_TRY(wr_alloc_table(device, boxes, count * sizeof *boxes, &batch.boxes));
     WR_TRY(wr_alloc_table(device, offsets, count * sizeof *offsets, &batch.offsets));
     layer->all = launch_over(batch, boxes, rotors, 0, count);
@@ -113,8 +116,9 @@ wr_status wr_rotor_layer_create(wr_flow *flow, const wr_rotor_box *boxes, int co
 {
     wr_spectral *spectral = flow->spectral;
     layer->flow = flow;
-    layer->levels = levels_spanned(&spectral->grid, boxes, count);
-    for (int axis = 0; axis < 3; axis++) {
+    layer->levels =
+        wr_common_levels(levels_spanned(&spectral->grid, boxes, count), wr_centres(spectral));
+    for (int axis = 0; axis < 3 && layer->levels.count > 0; axis++) {
         const wr_levels read = {layer->levels.first, layer->levels.count + (axis == WR_Z)};
         WR_TRY(wr_planes_alloc(spectral, read, &layer->wind[axis]));
         WR_TRY(wr_planes_alloc(spectral, layer->levels, &layer->force[axis]));
@@ -135,10 +139,22 @@ void wr_rotor_layer_destroy(wr_rotor_layer *layer)
     free(layer->colours);
 }
 
+wr_rotor_launch wr_rotor_layer_with_level_below(const wr_rotor_layer *layer)
+{
+    wr_rotor_launch launch = layer->all;
+    if (layer->levels.count > 0 && !wr_owns(layer->flow->spectral, 0)) {
+        launch.batch.first_level--;
+        launch.items.nj += launch.batch.rows;
+    }
+    return launch;
+}
+
 wr_status wr_rotor_layer_request_wind(wr_rotor_layer *layer)
 {
     const wr_flow *flow = layer->flow;
     wr_source sources[3];
+    if (layer->levels.count == 0)
+        return WR_OK;
     for (int axis = 0; axis < 3; axis++)
         sources[axis] = wr_source_resolved(flow->velocity[axis]);
     WR_TRY(wr_synthesize(flow->spectral, sources, layer->wind, 3, layer->levels));

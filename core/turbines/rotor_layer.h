@@ -1,7 +1,8 @@
 /* The levels that rotors touch: the wind and the force on them, and each rotor's box of nodes.
  *
  * Each kind of rotor has a layer of its own, so it may keep its force from step to step. The force
- * is zero outside the boxes, and stays as it is until it is cleared. */
+ * is zero outside the boxes, and stays as it is until it is cleared. Every rank knows all the
+ * boxes, and works on the part of them that lies in its slab. */
 #pragma once
 
 #include "flow/flow.h"
@@ -15,7 +16,7 @@ typedef struct wr_rotor_launch {
 
 typedef struct wr_rotor_layer {
     wr_flow *flow;
-    wr_levels levels;   /* centres, from the lowest box to the highest */
+    wr_levels levels;   /* this rank's centres from the lowest box to the highest; may be none */
     wr_planes wind[3];  /* without Nyquist modes; w also has the face above `levels` */
     wr_planes force[3]; /* per mass; x and y at centres, z on the face below each */
     size_t nodes;       /* in all the boxes: the length of an array indexed by node.stored */
@@ -37,6 +38,9 @@ wr_rotor_box wr_rotor_box_around(const wr_spectral *spectral, const double centr
 wr_status wr_rotor_layer_create(wr_flow *flow, const wr_rotor_box *boxes, int count,
                                 wr_rotor_layer *layer);
 void wr_rotor_layer_destroy(wr_rotor_layer *layer);
+
+/* `all`, and the nodes on the level below the slab: for work that reads and writes no plane. */
+wr_rotor_launch wr_rotor_layer_with_level_below(const wr_rotor_layer *layer);
 
 /* Queues `wind` from the flow's velocity. */
 wr_status wr_rotor_layer_request_wind(wr_rotor_layer *layer);

@@ -35,6 +35,7 @@ wr_status wr_turbines_read(wr_turbines *turbines, wr_turbine_reading *readings);
 /* Takes the state from those of LESGO's restart files that are in the case folder. For every start
  * but that from a checkpoint; it also works in a rehearsal, where it checks the files. */
 wr_status wr_turbines_read_lesgo_restart(wr_turbines *turbines);
+/* For the root alone. */
 wr_status wr_turbines_write_lesgo_restart(wr_turbines *turbines);
 
 /* LESGO's text series. Open them once, before the first step, with the clock that the run starts

@@ -25,7 +25,10 @@ static void count_visits(wr_device *device, wr_rotor_launch launch, const wr_rot
     int rotors[BOXES];
     assert_ok(wr_download(device, WR_AT_tables, offsets, launch.batch.offsets, sizeof offsets));
     assert_ok(wr_download(device, WR_AT_tables, rotors, launch.batch.rotors, sizeof rotors));
-    const wr_rotor_batch batch = {launch.batch.layout, launch.batch.rows, boxes, offsets, rotors};
+    wr_rotor_batch batch = launch.batch;
+    batch.boxes = boxes;
+    batch.offsets = offsets;
+    batch.rotors = rotors;
     const wr_box items = launch.items;
     for (int k = items.k_first; k < items.k_first + items.nk; k++)
         for (int n = 0; n < items.ni * items.nj; n++) {

@@ -77,7 +77,8 @@ typedef struct wr_disk_respond_args {
     wr_planes wind[3];
     const double *sums;
     double dt;
-    double renewal; /* the share of this step's wind in the filtered one */
+    double renewal;             /* the share of this step's wind in the filtered one */
+    int first_level, end_level; /* of `wind`; a hub beyond them is another rank's, and reads 0 */
 } wr_disk_respond_args;
 
 /* Item i is a disk. One that has turned so that it holds no node reads no wind and has no force. */
@@ -96,9 +97,11 @@ WR_INLINE void wr_disk_respond_at(const wr_disk_respond_args *a, int i, int j, i
     state.power = state.thrust * fabs(state.filtered_velocity);
     state.energy += state.power * a->dt;
     state.strength = state.thrust * normalise / (spacing[0] * spacing[1] * spacing[2]);
+    const bool has_hub = disk->hub_level >= a->first_level && disk->hub_level < a->end_level;
     WR_UNROLL
     for (int axis = 0; axis < 3; axis++)
-        state.hub_wind[axis] = wr_centre_wind(a->wind, axis, disk->hub_level, disk->hub_point);
+        state.hub_wind[axis] =
+            has_hub ? wr_centre_wind(a->wind, axis, disk->hub_level, disk->hub_point) : 0;
     a->array.states[i] = state;
 }
 

@@ -52,7 +52,8 @@ static wr_status move_to_device(wr_disks *disks, wr_flow *flow, const wr_disk_pl
     WR_TRY(wr_alloc_reals(device, disks->layer.nodes, &array->axial_weights));
     if (flow->config->turbines.use_rotation)
         WR_TRY(wr_alloc_reals(device, disks->layer.nodes, &array->swirl_weights));
-    WR_TRY(wr_alloc(device, count * WR_DISK_SUMS * sizeof(double), &disks->sums));
+    WR_TRY(wr_mailbox_create(device, WR_AT_disk_readings, count * WR_DISK_SUMS * sizeof(double),
+                             &disks->sums));
     return create_mailboxes(disks);
 }
 
@@ -64,6 +65,7 @@ static wr_status create(wr_flow *flow, void **self)
         return wr_out_of_memory(device->log);
     *self = disks;
     disks->device = device;
+    disks->ranks = flow->spectral->ranks;
     WR_TRY(wr_disk_farm_read(flow->config, device->log, &disks->farm));
     wr_disk_placement placement;
     wr_status status = wr_disk_place(&disks->farm, flow->spectral, &placement);
@@ -100,8 +102,10 @@ static wr_status follow_schedules(wr_disks *disks, const wr_clock *clock)
     if (disks->weighed && !changes.turned)
         return WR_OK;
     disks->weighed = true;
-    const wr_disk_weigh_args args = {disks->layer.all.batch, disks->array};
-    return wr_launch(disks->device, WR_KERNEL_disk_weigh, disks->layer.all.items, &args);
+    /* The force on a face also takes the weight of the centre below it. */
+    const wr_rotor_launch nodes = wr_rotor_layer_with_level_below(&disks->layer);
+    const wr_disk_weigh_args args = {nodes.batch, disks->array};
+    return wr_launch(disks->device, WR_KERNEL_disk_weigh, nodes.items, &args);
 }
 
 /* The share that a step of `dt` renews in the filtered wind. */
@@ -112,32 +116,53 @@ static double filter_renewal(const wr_config *config, double dt)
     return time_constant > 0 ? seconds / (time_constant + seconds) : 1;
 }
 
+static wr_status respond(wr_disks *disks, const wr_clock *clock)
+{
+    const wr_planes *wind = disks->layer.wind;
+    const wr_disk_respond_args args = {.array = disks->array,
+                                       .wind = {wind[0], wind[1], wind[2]},
+                                       .sums = disks->sums.device,
+                                       .dt = clock->dt,
+                                       .renewal = filter_renewal(disks->farm.config, clock->dt),
+                                       .first_level = disks->layer.levels.first,
+                                       .end_level = wr_levels_end(disks->layer.levels)};
+    const wr_box each_disk = {.ni = disks->farm.count, .nj = 1, .nk = 1};
+    WR_TRY(wr_launch(disks->device, WR_KERNEL_disk_respond, each_disk, &args));
+    disks->duration += clock->dt;
+    disks->states_posted = false;
+    return wr_disks_request_lesgo_rows(disks, clock);
+}
+
+/* Several ranks respond only after the march, which hides the trip of their sums. */
 static wr_status sample(void *self, const wr_clock *clock)
 {
     wr_disks *disks = self;
     const wr_rotor_launch *all = &disks->layer.all;
     const wr_planes *wind = disks->layer.wind;
     WR_TRY(follow_schedules(disks, clock));
-
+    WR_TRY(wr_disks_request_top_wind(disks));
     const wr_disk_measure_args measure = {all->batch, disks->array, {wind[0], wind[1], wind[2]}};
-    WR_TRY(wr_reduce(disks->device, WR_REDUCTION_disk_measure, all->items, &measure, disks->sums));
+    if (disks->layer.levels.count == 0)
+        WR_TRY(wr_zero(disks->device, disks->sums.device, disks->sums.bytes));
+    WR_TRY(wr_reduce(disks->device, WR_REDUCTION_disk_measure, all->items, &measure,
+                     disks->sums.device));
+    return disks->ranks.count == 1 ? respond(disks, clock)
+                                   : wr_mailbox_post(disks->device, &disks->sums, WR_TO_HOST);
+}
 
-    const wr_disk_respond_args respond = {.array = disks->array,
-                                          .wind = {wind[0], wind[1], wind[2]},
-                                          .sums = disks->sums,
-                                          .dt = clock->dt,
-                                          .renewal = filter_renewal(disks->farm.config, clock->dt)};
-    const wr_box each_disk = {.ni = disks->farm.count, .nj = 1, .nk = 1};
-    WR_TRY(wr_launch(disks->device, WR_KERNEL_disk_respond, each_disk, &respond));
-    disks->duration += clock->dt;
-    disks->states_posted = false;
-    return wr_disks_request_lesgo_rows(disks, clock);
+static wr_status respond_together(wr_disks *disks, const wr_clock *clock)
+{
+    WR_TRY(wr_mailbox_wait(disks->device, &disks->sums));
+    WR_TRY(wr_ranks_sum(disks->ranks, disks->sums.host, disks->sums.bytes / sizeof(double)));
+    WR_TRY(wr_mailbox_post(disks->device, &disks->sums, WR_TO_DEVICE));
+    return respond(disks, clock);
 }
 
 static wr_status add_force(void *self, const wr_clock *clock, wr_weights weights)
 {
-    (void)clock;
     wr_disks *disks = self;
+    if (disks->ranks.count > 1)
+        WR_TRY(respond_together(disks, clock));
     const wr_turbines_config *keys = &disks->farm.config->turbines;
     const wr_planes *force = disks->layer.force;
     wr_disk_spread_args args = {.array = disks->array,

@@ -1,6 +1,7 @@
 #include "turbines/disks/files.h"
 
 #include "io/archive.h"
+#include "io/replace.h"
 #include "io/text_series.h"
 
 #include <stdlib.h>
@@ -146,22 +147,28 @@ wr_status wr_disks_write_lesgo_restart(void *self)
     return with_states(self, NULL, write_restart);
 }
 
+/* Rows after `last` will be written again. A time read back from text may be rounded. */
+static wr_status cut_back(const wr_disks *disks, const char *path, const wr_clock *clock,
+                          double last)
+{
+    return clock->step == 0 ? wr_set_aside(path, "is from an earlier run", disks->farm.log)
+                            : wr_text_series_cut(path, 0, (1 + 1e-12) * last, disks->farm.log);
+}
+
 wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock)
 {
     wr_disks *disks = self;
-    WR_TRY(make_lesgo_folder(disks));
     disks->lesgo_series = true;
-    if (clock->step == 0)
+    if (!wr_is_root(disks->ranks))
         return WR_OK;
-    /* Rows after the restart will be written again. A time read back from text may be rounded. */
-    const double margin = 1 + 1e-12;
+    WR_TRY(make_lesgo_folder(disks));
     char path[WR_PATH_SIZE];
     for (int n = 0; n < disks->farm.count; n++) {
         WR_TRY(series_path(disks, n, path));
-        WR_TRY(wr_text_series_cut(path, 0, margin * clock->seconds, disks->farm.log));
+        WR_TRY(cut_back(disks, path, clock, clock->seconds));
     }
     WR_TRY(lesgo_path(disks, top_wind_name, path));
-    return wr_text_series_cut(path, 0, margin * clock->time, disks->farm.log);
+    return cut_back(disks, path, clock, clock->time);
 }
 
 static bool rows_are_due(const wr_disks *disks, const wr_clock *clock)
@@ -170,16 +177,20 @@ static bool rows_are_due(const wr_disks *disks, const wr_clock *clock)
     return interval > 0 && clock->step % interval == 0;
 }
 
-wr_status wr_disks_request_lesgo_rows(wr_disks *disks, const wr_clock *clock)
+wr_status wr_disks_request_top_wind(wr_disks *disks)
 {
-    if (!disks->lesgo_series)
-        return WR_OK;
     const wr_flow *flow = disks->layer.flow;
+    if (!disks->lesgo_series || !wr_owns(flow->spectral, flow->spectral->grid.nz - 1))
+        return WR_OK;
     const wr_level_mean_args args = {flow->velocity[WR_X], disks->top_wind.device};
     const wr_box top = {.ni = 1, .nj = 1, .nk = 1, .k_first = flow->spectral->grid.nz - 1};
     WR_TRY(wr_launch(disks->device, WR_KERNEL_level_mean, top, &args));
-    WR_TRY(wr_mailbox_post(disks->device, &disks->top_wind, WR_TO_HOST));
-    disks->states_posted = rows_are_due(disks, clock);
+    return wr_mailbox_post(disks->device, &disks->top_wind, WR_TO_HOST);
+}
+
+wr_status wr_disks_request_lesgo_rows(wr_disks *disks, const wr_clock *clock)
+{
+    disks->states_posted = disks->lesgo_series && rows_are_due(disks, clock);
     return disks->states_posted ? wr_mailbox_post(disks->device, &disks->states, WR_TO_HOST)
                                 : WR_OK;
 }
@@ -189,7 +200,12 @@ static wr_status append_disk_rows(wr_disks *disks, const wr_clock *clock)
     wr_disk_state *states;
     WR_TRY(wr_disks_fetch_states(disks, &states));
     for (int n = 0; n < disks->farm.count; n++) {
-        const double *hub = states[n].hub_wind, *control = disks->farm.sites[n].control;
+        const double *control = disks->farm.sites[n].control;
+        double hub[3];
+        memcpy(hub, states[n].hub_wind, sizeof hub);
+        WR_TRY(wr_ranks_sum(disks->ranks, hub, 3));
+        if (!wr_is_root(disks->ranks))
+            continue;
         const double row[] = {clock->seconds,
                               hub[0],
                               hub[1],
@@ -213,7 +229,9 @@ wr_status wr_disks_write_lesgo_series(void *self, const wr_clock *clock)
     char path[WR_PATH_SIZE];
     WR_TRY(lesgo_path(disks, top_wind_name, path));
     WR_TRY(wr_mailbox_wait(disks->device, &disks->top_wind));
-    const double row[] = {clock->time, *(const double *)disks->top_wind.host};
-    WR_TRY(wr_text_series_append(path, NULL, (wr_rows){row, 1, 2}, disks->farm.log));
+    double row[] = {clock->time, *(const double *)disks->top_wind.host};
+    WR_TRY(wr_ranks_to_root(disks->ranks, disks->ranks.count - 1, &row[1], sizeof row[1]));
+    if (wr_is_root(disks->ranks))
+        WR_TRY(wr_text_series_append(path, NULL, (wr_rows){row, 1, 2}, disks->farm.log));
     return rows_are_due(disks, clock) ? append_disk_rows(disks, clock) : WR_OK;
 }

@@ -15,4 +15,6 @@ wr_status wr_disks_write_lesgo_restart(void *self);
 wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock);
 /* Queues the copies that this step's rows need, so that writing them does not wait for the flow. */
 wr_status wr_disks_request_lesgo_rows(wr_disks *disks, const wr_clock *clock);
+/* Likewise, but before the march changes the velocity. */
+wr_status wr_disks_request_top_wind(wr_disks *disks);
 wr_status wr_disks_write_lesgo_series(void *self, const wr_clock *clock);

@@ -10,7 +10,8 @@ typedef struct wr_disks {
     wr_device *device;
     wr_rotor_layer layer;
     wr_disk_array array;
-    double *sums;    /* on the device: what disk_measure gives */
+    wr_ranks ranks;
+    wr_mailbox sums; /* what disk_measure gives; it visits the host only to be summed over ranks */
     bool weighed;    /* the stored weights are those of the present angles */
     double duration; /* of the steps that the energies cover, in z_i / u_star */
 

@@ -89,7 +89,9 @@ static wr_status set_scene(wr_grid_link *link, const wr_flow *flow)
                                   .cell = {grid.cell[0], grid.cell[1], grid.cell[2]},
                                   .period = {grid.size[0], grid.size[1]},
                                   .poses = link->poses.device,
-                                  .wind = {wind[0], wind[1], wind[2]}};
+                                  .wind = {wind[0], wind[1], wind[2]},
+                                  .first_level = link->layer.levels.first,
+                                  .end_level = wr_levels_end(link->layer.levels)};
     WR_TRY(wr_alloc_table(link->device, link->plans, link->count * sizeof *link->plans,
                           &link->scene.plans));
     return upload_owners(link);
@@ -125,7 +127,8 @@ wr_status wr_grid_link_create(wr_flow *flow, const wr_rotor *rotors, int count, 
                               wr_grid_link *link)
 {
     wr_device *device = flow->spectral->device;
-    *link = (wr_grid_link){.device = device, .rotors = rotors, .count = count};
+    *link = (wr_grid_link){
+        .device = device, .ranks = flow->spectral->ranks, .rotors = rotors, .count = count};
     link->plans = calloc(count, sizeof *link->plans);
     wr_rotor_box *boxes = calloc(count, sizeof *boxes);
     const wr_status status =
@@ -181,20 +184,22 @@ wr_status wr_grid_link_sample(wr_grid_link *link)
         pose_rotor(&link->rotors[n], u_star(link), poses + link->plans[n].first_line);
     WR_TRY(wr_mailbox_post(link->device, &link->poses, WR_TO_DEVICE));
 
-    if (link->sums) {
+    const bool has_wind = link->layer.levels.count > 0; /* else the winds stay zero */
+    if (link->sums && has_wind) {
         const wr_average_line_wind_args average = {link->scene, link->window_rows};
         WR_TRY(wr_reduce(link->device, WR_REDUCTION_average_line_wind, link->windows, &average,
                          link->sums + (size_t)link->windows.k_first * WR_LINE_SUMS));
     }
     const wr_sample_lines_args sample = {link->scene, link->sums, link->winds.device};
-    const wr_box points = {.ni = link->points, .nj = 1, .nk = 1};
+    const wr_box points = {.ni = link->points, .nj = 1, .nk = has_wind};
     WR_TRY(wr_launch(link->device, WR_KERNEL_sample_lines, points, &sample));
     return wr_mailbox_post(link->device, &link->winds, WR_TO_HOST);
 }
 
 wr_status wr_grid_link_await(wr_grid_link *link)
 {
-    return wr_mailbox_wait(link->device, &link->winds);
+    WR_TRY(wr_mailbox_wait(link->device, &link->winds));
+    return wr_ranks_sum(link->ranks, link->winds.host, link->winds.bytes / sizeof(double));
 }
 
 static wr_blade_vector scaled(double factor, wr_blade_vector v)
@@ -263,6 +268,7 @@ static wr_status repack(wr_grid_link *link, bool unpack)
 
 wr_status wr_grid_link_pack(wr_grid_link *link)
 {
+    WR_TRY(wr_zero(link->device, link->packed, link->layer.nodes * 3 * sizeof(double)));
     return repack(link, false);
 }
 
@@ -273,8 +279,10 @@ wr_status wr_grid_link_unpack(wr_grid_link *link)
 
 wr_status wr_grid_link_export(wr_grid_link *link, int rotor, double *force)
 {
-    return wr_download(link->device, WR_AT_state, force, packed_force(link, rotor),
-                       wr_grid_link_force_count(link, rotor) * sizeof *force);
+    const size_t count = wr_grid_link_force_count(link, rotor);
+    WR_TRY(wr_download(link->device, WR_AT_state, force, packed_force(link, rotor),
+                       count * sizeof *force));
+    return wr_ranks_sum(link->ranks, force, count);
 }
 
 wr_status wr_grid_link_import(wr_grid_link *link, int rotor, const double *force)

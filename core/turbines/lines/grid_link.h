@@ -10,6 +10,7 @@
 
 typedef struct wr_grid_link {
     wr_device *device;
+    wr_ranks ranks;
     const wr_rotor *rotors;
     int count, lines, points; /* in all; a nacelle counts as a line and a point */
     wr_line_plan *plans;
@@ -31,7 +32,7 @@ void wr_grid_link_destroy(wr_grid_link *link);
 
 /* Queues the sampling of layer.wind where the rotors now stand, and the trip back. */
 wr_status wr_grid_link_sample(wr_grid_link *link);
-/* Waits for that trip alone. */
+/* Waits for that trip alone, and adds up the ranks' parts. */
 wr_status wr_grid_link_await(wr_grid_link *link);
 /* Then gives one rotor's winds in m/s, in room that its forces are to overwrite. */
 wr_blade_vector *wr_grid_link_exchange(wr_grid_link *link, int rotor);

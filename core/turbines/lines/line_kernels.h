@@ -35,7 +35,14 @@ typedef struct wr_line_scene {
     const wr_line_pose *poses;
     const int *owners; /* the rotor of each point */
     wr_planes wind[3];
+    int first_level, end_level; /* of `wind` */
 } wr_line_scene;
+
+/* A sample is linear in the wind. Each rank takes that on its own levels, and the ranks add up. */
+WR_INLINE bool wr_has_wind(const wr_line_scene *scene, int level)
+{
+    return level >= scene->first_level && level < scene->end_level;
+}
 
 typedef struct wr_blade_point {
     const wr_line_plan *plan;
@@ -131,7 +138,7 @@ WR_INLINE void wr_average_line_wind_at(const wr_average_line_wind_args *a, int i
         at_centre =
             wr_sampling_weight(&point, wr_centre_place(scene, face), WR_REAL(plan->centre_reach));
         on_face = wr_sampling_weight(&point, face, WR_REAL(WR_GAUSSIAN_CUTOFF * plan->epsilon));
-        if (at_centre > 0 || on_face > 0)
+        if ((at_centre > 0 || on_face > 0) && wr_has_wind(scene, first[2] + z))
             wind = wr_node_wind(scene, first[2] + z,
                                 wr_periodic_point(scene->layout, first[0] + x, first[1] + y));
     }
@@ -170,6 +177,8 @@ WR_INLINE wr_vector wr_interpolated_wind(const wr_line_scene *scene, const wr_li
                                (1 - wr_abs(z - WR_REAL(k)));
         const int level = first[2] + wr_max_int(0, wr_min_int(k, plan->box.count[2] - 1));
         const int point = wr_periodic_point(scene->layout, first[0] + i, first[1] + j);
+        if (!wr_has_wind(scene, level))
+            continue;
         wind = wr_vector_step(wind, weight,
                               wr_vector_of(wr_centre_wind(scene->wind, 0, level, point),
                                            wr_centre_wind(scene->wind, 1, level, point),

@@ -183,7 +183,7 @@ static wr_status write_lesgo_restart(void *self)
 static wr_status open_lesgo_series(void *self, const wr_clock *clock)
 {
     wr_line_farm *farm = self;
-    for (int n = 0; n < farm->count; n++)
+    for (int n = 0; n < farm->count && wr_is_root(farm->link.ranks); n++)
         WR_TRY(wr_line_series_open(farm->config->folder, &farm->rotors[n], clock->seconds,
                                    farm->log, &farm->series[n]));
     return WR_OK;
@@ -192,7 +192,7 @@ static wr_status open_lesgo_series(void *self, const wr_clock *clock)
 static wr_status write_lesgo_series(void *self, const wr_clock *clock)
 {
     wr_line_farm *farm = self;
-    if ((clock->step - 1) % farm->array.output_interval != 0)
+    if ((clock->step - 1) % farm->array.output_interval != 0 || !wr_is_root(farm->link.ranks))
         return WR_OK;
     for (int n = 0; n < farm->count; n++)
         WR_TRY(wr_line_series_write(farm->config->folder, &farm->rotors[n], n + 1, clock->seconds,

@@ -1,0 +1,160 @@
+/* Joining and leaving the ranks, and how a failure on one of them reaches all. */
+#include "parallel/world.h"
+
+#include "device/plugin.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The first of these variables that is set, as a number; those of Open MPI, MPICH and srun. */
+static long launcher_number(const char *const names[3], long otherwise)
+{
+    for (int n = 0; n < 3; n++) {
+        const char *value = getenv(names[n]);
+        if (value)
+            return strtol(value, NULL, 10);
+    }
+    return otherwise;
+}
+
+static bool was_launched(void)
+{
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
+    return launcher_number(sizes, getenv("PMIX_RANK") ? 2 : 1) > 1;
+}
+
+static wr_status load_transport(wr_world *world, wr_log *log)
+{
+    char path[WR_MESSAGE_SIZE];
+    if (!wr_plugin_find("mpi", path, sizeof path))
+        return wr_fail(log, WR_NO_RESOURCE,
+                       "several ranks were started, but this Windrow was built without MPI; "
+                       "install MPI and build again, or start it without mpirun");
+    void *library = dlopen(path, RTLD_NOW | RTLD_GLOBAL); /* MPI's own plugins need its symbols */
+    void *symbol = library ? dlsym(library, "wr_plugin_transport") : NULL;
+    if (!symbol)
+        return wr_fail(log, WR_NO_RESOURCE, "MPI does not load: %s", dlerror());
+    const wr_transport_ops *(*entry)(void);
+    memcpy(&entry, &symbol, sizeof entry);
+    world->ops = entry();
+    if (strcmp(world->ops->version, WR_VERSION) != 0)
+        return wr_fail(log, WR_NO_RESOURCE, "%s belongs to another build of Windrow", path);
+    world->transport = world->ops->open(&world->rank, &world->count);
+    return world->transport ? WR_OK : wr_out_of_memory(log);
+}
+
+wr_status wr_world_join(wr_world **out)
+{
+    static const char *const ranks[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"};
+    wr_world *world = *out = calloc(1, sizeof *world);
+    if (!world)
+        return WR_NO_RESOURCE;
+    world->count = 1;
+    if (!was_launched())
+        return WR_OK;
+    wr_log log = {0};
+    world->rank = (int)launcher_number(ranks, 0); /* until MPI says */
+    world->verdict.status = load_transport(world, &log);
+    memcpy(world->verdict.message, log.error, sizeof log.error);
+    return world->verdict.status;
+}
+
+int wr_world_rank(const wr_world *world)
+{
+    return world ? world->rank : 0;
+}
+
+const char *wr_world_error(const wr_world *world)
+{
+    return world ? world->verdict.message : "out of host memory";
+}
+
+wr_status wr_world_agree(wr_world *world, wr_status status)
+{
+    wr_log log = {0};
+    return wr_ranks_agree(wr_ranks_of(world, &log), status);
+}
+
+wr_status wr_world_leave(wr_world *world, wr_status status)
+{
+    if (world && world->transport) {
+        status = wr_world_agree(world, status);
+        world->ops->close(world->transport);
+    }
+    free(world);
+    return status;
+}
+
+wr_ranks wr_ranks_of(wr_world *world, wr_log *log)
+{
+    return world && world->transport ? (wr_ranks){world, log, world->rank, world->count}
+                                     : (wr_ranks){NULL, log, 0, 1};
+}
+
+bool wr_same_node(wr_ranks ranks, int other)
+{
+    const wr_world *world = ranks.world;
+    return !world || world->ops->node_of(world->transport, other) ==
+                         world->ops->node_of(world->transport, ranks.rank);
+}
+
+wr_place wr_ranks_place(wr_ranks ranks)
+{
+    wr_place place = {0, 0};
+    for (int other = 0; other < ranks.count; other++) {
+        place.index += wr_same_node(ranks, other) && other < ranks.rank;
+        place.count += wr_same_node(ranks, other);
+    }
+    return place;
+}
+
+/* `status` is this rank's own, which is WR_OK if it has only heard the alarm. */
+static wr_status settle(wr_ranks ranks, wr_status status)
+{
+    wr_world *world = ranks.world;
+    wr_verdict *verdict = &world->verdict;
+    if (verdict->status == WR_OK) {
+        verdict->status = status;
+        memcpy(verdict->message, ranks.log->error, sizeof verdict->message);
+        world->ops->settle(world->transport, verdict);
+    }
+    if (verdict->rank > 0 && verdict->status == WR_NO_RESOURCE)
+        return wr_fail(ranks.log, verdict->status, "rank %d: %s", verdict->rank, verdict->message);
+    return wr_fail(ranks.log, verdict->status, "%s", verdict->message);
+}
+
+wr_status wr_ranks_fail(wr_ranks ranks, wr_status status)
+{
+    return ranks.count == 1 || status == WR_OK || status == WR_STOPPED ? status
+                                                                       : settle(ranks, status);
+}
+
+wr_status wr_ranks_agree(wr_ranks ranks, wr_status status)
+{
+    if (status != WR_OK && status != WR_STOPPED)
+        return wr_ranks_fail(ranks, status);
+    WR_TRY(wr_ranks_barrier(ranks));
+    return status;
+}
+
+void wr_post_send(wr_ranks ranks, wr_channel channel, int to, const void *data, size_t bytes)
+{
+    if (ranks.world->verdict.status == WR_OK)
+        ranks.world->ops->send(ranks.world->transport, channel, to, data, bytes);
+}
+
+void wr_post_receive(wr_ranks ranks, wr_channel channel, int from, void *data, size_t bytes)
+{
+    if (ranks.world->verdict.status == WR_OK)
+        ranks.world->ops->receive(ranks.world->transport, channel, from, data, bytes);
+}
+
+wr_status wr_await(wr_ranks ranks, wr_channel channel)
+{
+    wr_world *world = ranks.world;
+    return world->verdict.status == WR_OK && world->ops->wait(world->transport, channel)
+               ? WR_OK
+               : settle(ranks, WR_OK);
+}

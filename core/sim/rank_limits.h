@@ -1,0 +1,8 @@
+/* What cannot run on several ranks. */
+#pragma once
+
+#include "case/config.h"
+#include "parallel/ranks.h"
+
+/* Refuses slabs that are too thin, and by name any module that needs the whole column. */
+wr_status wr_check_rank_limits(const wr_config *config, wr_ranks ranks);

@@ -1,0 +1,51 @@
+/* A rank's slab of levels, its ghost levels, and the ways in which levels reach other ranks.
+ *
+ * A rank owns centre k and face k of each of its levels (wr_centres), and the highest rank also
+ * owns face nz (wr_faces). Tables with a few numbers a level are whole on every rank, and indexed
+ * by level. Every rank reads its own levels from a file. To write one, all ranks loop over
+ * wr_all_centres or wr_all_faces: the owner fetches the level, all call wr_collect_level, and the
+ * root writes it. docs/ranks.md has more. */
+#pragma once
+
+#include "spectral/spectral.h"
+
+enum { WR_GHOSTS = 2 }; /* the deepest halo, and so the fewest levels in a slab */
+
+wr_levels wr_all_centres(const wr_spectral *spectral);
+wr_levels wr_all_faces(const wr_spectral *spectral);
+wr_levels wr_faces_of_rank(const wr_spectral *spectral, int rank);
+
+int wr_level_owner(const wr_spectral *spectral, int level);
+bool wr_owns(const wr_spectral *spectral, int level);
+
+static inline int wr_levels_end(wr_levels levels)
+{
+    return levels.first + levels.count;
+}
+
+static inline bool wr_among(wr_levels levels, int level)
+{
+    return level >= levels.first && level < wr_levels_end(levels);
+}
+
+/* The count is 0 if they share none. */
+wr_levels wr_common_levels(wr_levels a, wr_levels b);
+
+/* wr_centres or wr_faces, widened by `depth` levels towards each neighbouring rank. */
+wr_levels wr_with_ghosts(const wr_spectral *spectral, wr_levels own, int depth);
+
+/* Set-up: one exchange will hold `levels` levels of spectra or planes for each neighbour. */
+void wr_halo_reserve(wr_spectral *spectral, int levels);
+
+/* These list the parcels that fill `depth` <= WR_GHOSTS ghost levels on each side. Follow them with
+ * wr_links_exchange(spectral->links, WR_AT_halo), or with its start and finish. */
+void wr_halo_of_spectrum(wr_spectral *spectral, wr_spectrum field, int depth);
+void wr_halo_of_planes(wr_spectral *spectral, wr_planes field, int depth);
+void wr_halo_of_table(wr_spectral *spectral, double *table, int depth);
+
+/* `table` is on the host, as [levels.count][width], and each rank has filled in the levels that it
+ * owns. Afterwards every rank has all of them. */
+wr_status wr_gather_levels(wr_spectral *spectral, wr_levels levels, int width, double *table);
+
+/* Moves `count` host numbers from the owner of `level` to the root. */
+wr_status wr_collect_level(wr_spectral *spectral, int level, double *values, size_t count);
