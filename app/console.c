@@ -25,13 +25,13 @@ void complain(const char *format, ...)
 {
     if (silent)
         return;
+    char message[4096]; /* in one write, which a launcher's own messages cannot split */
     va_list values;
     va_start(values, format);
-    (void)fflush(stdout);
-    (void)fputs("windrow: ", stderr);
-    (void)vfprintf(stderr, format, values);
-    (void)fputc('\n', stderr);
+    (void)vsnprintf(message, sizeof message, format, values);
     va_end(values);
+    (void)fflush(stdout);
+    (void)fprintf(stderr, "windrow: %s\n", message);
 }
 
 static phrase scaled(double value, double base, const char *const *units)

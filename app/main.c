@@ -162,7 +162,7 @@ int main(int count, char **words)
 {
     wr_world *world;
     wr_status status = wr_world_join(&world);
-    if (wr_world_rank(world) > 0)
+    if (status == WR_OK && wr_world_rank(world) > 0) /* without MPI none can speak for the rest */
         fall_silent();
     if (status == WR_OK)
         status = obey(count, words, world);

@@ -8,21 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first of these variables that is set, as a number; those of Open MPI, MPICH and srun. */
-static long launcher_number(const char *const names[3], long otherwise)
-{
-    for (int n = 0; n < 3; n++) {
-        const char *value = getenv(names[n]);
-        if (value)
-            return strtol(value, NULL, 10);
-    }
-    return otherwise;
-}
-
+/* The variables are those of Open MPI, MPICH and srun. Other launchers by PMIx give no size. */
 static bool was_launched(void)
 {
     static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    return launcher_number(sizes, getenv("PMIX_RANK") ? 2 : 1) > 1;
+    for (size_t n = 0; n < sizeof sizes / sizeof *sizes; n++) {
+        const char *size = getenv(sizes[n]);
+        if (size)
+            return strtol(size, NULL, 10) > 1;
+    }
+    return getenv("PMIX_RANK") != NULL;
 }
 
 static wr_status load_transport(wr_world *world, wr_log *log)
@@ -47,7 +42,6 @@ static wr_status load_transport(wr_world *world, wr_log *log)
 
 wr_status wr_world_join(wr_world **out)
 {
-    static const char *const ranks[] = {"OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID"};
     wr_world *world = *out = calloc(1, sizeof *world);
     if (!world)
         return WR_NO_RESOURCE;
@@ -55,7 +49,6 @@ wr_status wr_world_join(wr_world **out)
     if (!was_launched())
         return WR_OK;
     wr_log log = {0};
-    world->rank = (int)launcher_number(ranks, 0); /* until MPI says */
     world->verdict.status = load_transport(world, &log);
     memcpy(world->verdict.message, log.error, sizeof log.error);
     return world->verdict.status;

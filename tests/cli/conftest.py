@@ -7,6 +7,7 @@ route $WINDROW_TEST_TRANSFORMS if that is set.
 import itertools
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -55,6 +56,32 @@ class Windrow:
         return json.loads(path.read_text())
 
 
+# Ranks stay on shared memory and the loopback, and may outnumber the cores. mpirun would otherwise
+# wait two seconds after a failure, and Open MPI leaks by design.
+MPI_ENVIRONMENT = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_odls_base_sigkill_timeout": "0",
+    "OMP_NUM_THREADS": "1",
+    "ASAN_OPTIONS": "detect_leaks=0",
+}
+
+
+class OnRanks(Windrow):
+    """The same under mpirun: the first word of each call is the number of ranks."""
+
+    def __init__(self, alone):
+        self.alone = alone
+        self.scratch = alone.scratch
+
+    def command(self, ranks, *words):
+        return ["mpirun", "--oversubscribe", "-np", str(ranks), *self.alone.command(*words)]
+
+
 def conf_value(value):
     if isinstance(value, bool):
         return ".true." if value else ".false."
@@ -65,6 +92,18 @@ def conf_value(value):
 def windrow(tmp_path_factory):
     """windrow("run", case, "--steps", 3, status=0) gives the finished process."""
     return Windrow(tmp_path_factory.mktemp("windrow"))
+
+
+@pytest.fixture
+def mpi(windrow, monkeypatch):
+    """mpi(3, "run", case) gives the finished mpirun."""
+    if not (shutil.which("mpirun") and windrow.path.with_name("libwindrow-mpi.so").exists()):
+        if os.environ.get("CI") == "true":
+            pytest.fail("MPI is not built")
+        pytest.skip("MPI is not built")
+    for name, value in MPI_ENVIRONMENT.items():
+        monkeypatch.setenv(name, value)
+    return OnRanks(windrow)
 
 
 @pytest.fixture

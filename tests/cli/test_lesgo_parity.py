@@ -22,6 +22,17 @@ def shared():
     return SHARED
 
 
+def assert_parity(shared, windrow, patterns, *flags, ranks=1):
+    flags = [*flags, f"--transforms {windrow.transforms}"] if windrow.transforms else flags
+    options = ["--windrow", windrow.path, "--backend", windrow.backend, "--jobs", "2"]
+    options += ["--ranks", str(ranks), f"--flags={' '.join(flags)}"]
+    done = subprocess.run(
+        [sys.executable, shared / "parity", *options, *patterns], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert re.search(r"^[1-9]\d* passed, 0 failed$", done.stdout, re.MULTILINE)
+
+
 # The reference grids are so small that, left alone, one slab and one layout would serve them all.
 @pytest.mark.parametrize(
     "setting",
@@ -30,15 +41,13 @@ def shared():
 @pytest.mark.parametrize("family", ["flow", "disk", "sgs", "line"])
 def test_results_match_lesgos(shared, windrow, family, setting):
     flags = [f"--set WINDROW.{setting}"] if setting else []
-    flags += [f"--transforms {windrow.transforms}"] if windrow.transforms else []
-    options = ["--windrow", windrow.path, "--backend", windrow.backend, "--jobs", "2"]
-    done = subprocess.run(
-        [sys.executable, shared / "parity", *options, f"--flags={' '.join(flags)}", f"{family}_*"],
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert re.search(r"^[1-9]\d* passed, 0 failed$", done.stdout, re.MULTILINE)
+    assert_parity(shared, windrow, [f"{family}_*"], *flags)
+
+
+@pytest.mark.usefixtures("mpi")
+@pytest.mark.parametrize("ranks", [2, 3])
+def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
+    assert_parity(shared, windrow, ["flow_*", "disk_*", "sgs_*", "line_*"], ranks=ranks)
 
 
 def test_every_real_file_is_understood(shared, windrow, tmp_path):

@@ -3,6 +3,7 @@
 #include "threads.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -121,11 +122,44 @@ static wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fus
     return wr_fused_route_create(&runtime, grid, axis, out, layout);
 }
 
+static wr_status map_shared(wr_backend *be, int file, size_t bytes, void **out)
+{
+    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (memory == MAP_FAILED)
+        return wr_fail(be->log, WR_NO_RESOURCE, "cannot map shared memory");
+    *out = memory;
+    return WR_OK;
+}
+
+/* A GPU's IPC, as a file in memory whose path is the key. It stays open until the process ends. */
+static wr_status shared_create(wr_backend *be, size_t bytes, void **out, wr_memory_key *key)
+{
+    const int file = memory_file("", 0, key->bytes);
+    return map_shared(be, ftruncate(file, (off_t)bytes) == 0 ? file : -1, bytes, out);
+}
+
+static wr_status shared_open(wr_backend *be, const wr_memory_key *key, size_t bytes, void **out)
+{
+    const int file = open(key->bytes, O_RDWR | O_CLOEXEC);
+    const wr_status status = map_shared(be, file, bytes, out);
+    close(file);
+    return status;
+}
+
+static void shared_release(wr_backend *be, void *memory, size_t bytes, bool own)
+{
+    (void)be, (void)own;
+    (void)munmap(memory, bytes);
+}
+
 const wr_backend_ops *wr_plugin_backend(void)
 {
     static const wr_fused_ops fused = WR_FUSED_ROUTE_OPS(create);
     static wr_backend_ops ops;
     ops = *wr_host_backend();
     ops.fused = &fused;
+    ops.shared_create = shared_create;
+    ops.shared_open = shared_open;
+    ops.shared_release = shared_release;
     return &ops;
 }
