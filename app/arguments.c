@@ -19,7 +19,9 @@ static const option options[] = {
      "auto (the default), host, cuda, hip, omp or interop"},
     {"--precision", "NAME", "WINDROW.precision='%s'", "double (the default) or single"},
     {"--transforms", "ROUTE", "WINDROW.transforms='%s'", "auto (the default), fused or library"},
-    {"--with", "MODULES", "WINDROW.with='%s'", "switch modules on: disks, lines, or disks,lines"},
+    {"--with", "MODULES", "WINDROW.with='%s'", "switch modules on: any of disks,lines,scalars"},
+    {"--precursor", "CASE", "WINDROW.precursor='%s'",
+     "a concurrent precursor that feeds the fringe"},
     {"--set", "BLOCK.key=value", "%s", "override a key of lesgo.conf; may be repeated"},
     {"--steps", "N", NULL, "take N more steps, whatever nsteps says"},
     {"--lesgo-files", NULL, "WINDROW.lesgo_files=true",
@@ -87,8 +89,6 @@ static wr_status parse_option(char **words, int *at, arguments *args)
     const option *o = options;
     while (o < options + OPTION_COUNT && !is_named(word, o->name))
         o++;
-    if (is_named(word, "--precursor"))
-        return misuse("--precursor is not built: this release runs one domain");
     if (o == options + OPTION_COUNT)
         return misuse("there is no option %s; `windrow --help` lists them", word);
     if (!o->value)

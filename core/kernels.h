@@ -1,12 +1,16 @@
 /* The headers of everything in WR_KERNELS and WR_REDUCTIONS. Only backends include this. */
 #pragma once
 
+#include "atmosphere/force_kernels.h"
+#include "atmosphere/integral_wall_kernels.h"
+#include "atmosphere/surface_kernels.h"
 #include "device/kernel_list.h"
 #include "flow/diagnostic_kernels.h"
 #include "flow/interface_kernels.h"
 #include "flow/pressure_kernels.h"
 #include "flow/start_kernels.h"
 #include "flow/wall_kernels.h"
+#include "inflow/stream_kernels.h"
 #include "sgs/lagrangian_kernels.h"
 #include "sgs/plane_average_kernels.h"
 #include "sim/profile_kernels.h"

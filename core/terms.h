@@ -1,7 +1,10 @@
 /* The headers of everything in WR_TERMS. Only backends include this. */
 #pragma once
 
+#include "atmosphere/air_terms.h"
+#include "atmosphere/heat_terms.h"
 #include "flow/convection_terms.h"
 #include "flow/stress_terms.h"
+#include "inflow/fringe_terms.h"
 #include "sgs/dynamic_terms.h"
 #include "spectral/transform_terms.h"

@@ -110,6 +110,11 @@ bool wr_config_is_set(const wr_config *config, const char *block, const char *ke
     return origin_of(config, block, key) != WR_FROM_DEFAULT;
 }
 
+bool wr_config_is_overridden(const wr_config *config, const char *block, const char *key)
+{
+    return origin_of(config, block, key) == WR_FROM_OVERRIDE;
+}
+
 static void blame(char message[WR_MESSAGE_SIZE], const wr_config *config, const char *block,
                   const char *key, const char *format, va_list arguments)
 {

@@ -13,6 +13,12 @@ enum { WR_NAME_SIZE = 256 };
 /* lbc_mom and ubc_mom. */
 enum { WR_MOM_FREE_SLIP, WR_MOM_NO_SLIP, WR_MOM_LOG_LAW, WR_MOM_INTEGRAL };
 
+/* inflow_type. */
+enum { WR_INFLOW_NONE, WR_INFLOW_UNIFORM, WR_INFLOW_BOX, WR_INFLOW_SHIFTED, WR_INFLOW_PRECURSOR };
+
+/* coriolis_forcing. */
+enum { WR_CORIOLIS_OFF, WR_CORIOLIS_FIXED, WR_CORIOLIS_CONTROLLED, WR_CORIOLIS_TABLE };
+
 typedef struct wr_list {
     double *values; /* in a list of points, x, y and z of each in turn */
     int count;      /* of numbers */
@@ -161,6 +167,9 @@ wr_status wr_config_refuse_outputs(const wr_config *config, long long first, lon
 
 /* Whether the file or an override gave the key. */
 bool wr_config_is_set(const wr_config *config, const char *block, const char *key);
+
+/* Whether an override gave it. */
+bool wr_config_is_overridden(const wr_config *config, const char *block, const char *key);
 
 /* Blames a setting and yields WR_BAD_INPUT. The message goes on from the key's name, so that
  * "is %g; it must be positive" becomes one of

@@ -19,19 +19,9 @@ static wr_status refuse_any(const wr_config *config, wr_log *log, const request 
 
 wr_status wr_refuse_unbuilt(const wr_config *config, wr_log *log)
 {
-    const wr_flow_cond_config *flow = &config->flow_cond;
     const wr_windrow_config *windrow = &config->windrow;
-    const bool coriolis = config->coriolis.coriolis_forcing != 0;
-    const bool integral = flow->lbc_mom == WR_MOM_INTEGRAL;
     const request requests[] = {
         {windrow->level_set, "WINDROW", "with", "a level set", "leave it out"},
-        {windrow->scalars, "WINDROW", "with", "temperature (scalars)", "leave it out"},
-        {*windrow->precursor != '\0', "WINDROW", "precursor", "a precursor", "leave it out"},
-        {coriolis, "CORIOLIS", "coriolis_forcing", "the Coriolis force", "set it to 0"},
-        {integral, "FLOW_COND", "lbc_mom", "the integral wall model", "2 is the log law"},
-        {flow->inflow_type != 0, "FLOW_COND", "inflow_type", "an inflow", "0 is periodic"},
-        {flow->use_sponge, "FLOW_COND", "use_sponge", "a sponge layer", "set it to false"},
-        {flow->use_random_force, "FLOW_COND", "use_random_force", "a random force", "turn it off"},
     };
     return refuse_any(config, log, requests, sizeof requests / sizeof *requests);
 }

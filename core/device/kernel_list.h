@@ -14,6 +14,16 @@
     X(start_recipe, WR_ANY_ORDER)                                                                  \
     X(shift_mean, WR_ANY_ORDER)                                                                    \
     X(wall_law, WR_ANY_ORDER)                                                                      \
+    X(surface_layer, WR_ANY_ORDER)                                                                 \
+    X(integral_wall_pressure, WR_ANY_ORDER)                                                        \
+    X(integral_wall_filter, WR_ANY_ORDER)                                                          \
+    X(integral_wall_budget, WR_ANY_ORDER)                                                          \
+    X(integral_wall_fit, WR_ANY_ORDER)                                                             \
+    X(integral_wall_supply, WR_ANY_ORDER)                                                          \
+    X(buoyancy, WR_ANY_ORDER)                                                                      \
+    X(random_force, WR_ANY_ORDER)                                                                  \
+    X(mean_wind, WR_ANY_ORDER)                                                                     \
+    X(inflow_stream, WR_ANY_ORDER)                                                                 \
     X(pressure_pivots, WR_ANY_ORDER)                                                               \
     X(pressure_eliminate, WR_IN_ORDER)                                                             \
     X(pressure_project, WR_IN_ORDER)                                                               \
@@ -42,6 +52,7 @@
     X(plane_sum, 1, WR_SUM)                                                                        \
     X(plane_size, 1, WR_SUM)                                                                       \
     X(velocity_moments, 8, WR_SUM)                                                                 \
+    X(heat_moments, 3, WR_SUM)                                                                     \
     X(plane_maximum, 1, WR_MAXIMUM)                                                                \
     X(kinetic_energy, 1, WR_SUM)                                                                   \
     X(average_line_wind, 5, WR_SUM)                                                                \
@@ -56,6 +67,14 @@
     T(X, convection)                                                                               \
     T(X, stress)                                                                                   \
     T(X, solenoidal_stress)                                                                        \
+    T(X, neutral_air)                                                                              \
+    T(X, heated_air)                                                                               \
+    T(X, sheared_neutral_air)                                                                      \
+    T(X, sheared_heated_air)                                                                       \
+    T(X, heated_stress)                                                                            \
+    T(X, solenoidal_heated_stress)                                                                 \
+    T(X, fringe_sample)                                                                            \
+    T(X, fringe_blend)                                                                             \
     T(X, products)                                                                                 \
     T(X, solenoidal_products)                                                                      \
     T(X, germano)                                                                                  \

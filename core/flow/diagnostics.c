@@ -9,7 +9,7 @@ wr_status wr_diagnostics_create(wr_flow *flow)
 {
     wr_spectral *spectral = flow->spectral;
     wr_device *device = spectral->device;
-    const size_t bytes = (size_t)3 * wr_all_faces(spectral).count * sizeof(double);
+    const size_t bytes = (size_t)WR_MAX_COMPONENTS * wr_all_faces(spectral).count * sizeof(double);
     flow->host_sums = malloc(bytes);
     if (!flow->host_sums)
         return wr_out_of_memory(device->log);
@@ -94,20 +94,28 @@ wr_status wr_flow_divergence(wr_flow *flow, double *divergence)
     return WR_OK;
 }
 
-wr_status wr_flow_mean_stress(wr_flow *flow, double *xz, double *yz)
+wr_status wr_flow_mean_flux(wr_flow *flow, int component, double at_floor, double *flux)
 {
     const wr_grid grid = flow->spectral->grid;
+    WR_TRY(wr_download(flow->spectral->device, WR_AT_diagnostics, flow->host_sums,
+                       flow->mean_stress_rise,
+                       (size_t)flow->components * grid.nz * sizeof(double)));
+    WR_TRY(wr_gather_levels(flow->spectral, wr_all_centres(flow->spectral), flow->components,
+                            flow->host_sums));
+    flux[0] = at_floor;
+    for (int k = 0; k < grid.nz; k++)
+        flux[k + 1] = flux[k] + grid.dz * flow->host_sums[flow->components * k + component];
+    return WR_OK;
+}
+
+wr_status wr_flow_mean_stress(wr_flow *flow, double *xz, double *yz)
+{
     double walls[2][2];
     WR_TRY(wr_walls_mean_stress(flow, walls));
-    WR_TRY(wr_download(flow->spectral->device, WR_AT_diagnostics, flow->host_sums,
-                       flow->mean_stress_rise, (size_t)3 * grid.nz * sizeof(double)));
-    WR_TRY(wr_gather_levels(flow->spectral, wr_all_centres(flow->spectral), 3, flow->host_sums));
     for (int axis = 0; axis < 2; axis++) {
         double *stress = axis == WR_X ? xz : yz;
-        stress[0] = walls[WR_FLOOR][axis];
-        for (int k = 1; k < grid.nz; k++)
-            stress[k] = stress[k - 1] + grid.dz * flow->host_sums[3 * (k - 1) + axis];
-        stress[grid.nz] = walls[WR_TOP][axis];
+        WR_TRY(wr_flow_mean_flux(flow, axis, walls[WR_FLOOR][axis], stress));
+        stress[flow->spectral->grid.nz] = walls[WR_TOP][axis];
     }
     return WR_OK;
 }

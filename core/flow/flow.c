@@ -1,10 +1,8 @@
 /* The flow's state, and its advance in time. */
 #include "flow/flow.h"
 
-#include "flow/convection_terms.h"
 #include "flow/diagnostics.h"
 #include "flow/pressure.h"
-#include "spectral/march.h"
 #include "spectral/scratch.h"
 
 #include <stdlib.h>
@@ -14,7 +12,7 @@ double wr_molecular_viscosity(const wr_config *config)
     return config->model.nu_molec / (config->model.u_star * config->domain.z_i);
 }
 
-static wr_job stress_job(bool solenoidal, const wr_stress_args *args)
+wr_job wr_stress_job(bool solenoidal, const wr_stress_args *args)
 {
     return solenoidal ? WR_JOB(solenoidal_stress, args) : WR_JOB(stress, args);
 }
@@ -32,8 +30,8 @@ static wr_status set_up(wr_flow *flow)
                              &flow->pressure));
     wr_halo_reserve(spectral, 3 * WR_GHOSTS);
     for (int solenoidal = 0; solenoidal < 2; solenoidal++)
-        WR_TRY(
-            wr_advance_prepare(spectral, WR_JOB(convection, NULL), stress_job(solenoidal, NULL)));
+        WR_TRY(wr_advance_prepare(spectral, WR_JOB(convection, NULL),
+                                  wr_stress_job(solenoidal, NULL)));
     /* For wr_flow_start. */
     WR_TRY(wr_transforms_reserve(spectral, 3 * wr_borrowed_planes_bytes(spectral, 1)));
     WR_TRY(wr_walls_create(flow));
@@ -48,6 +46,7 @@ wr_status wr_flow_create(wr_spectral *spectral, const wr_config *config, wr_flow
         return wr_out_of_memory(spectral->device->log);
     flow->spectral = spectral;
     flow->config = config;
+    flow->components = 3;
     const wr_status status = set_up(flow);
     if (status == WR_OK)
         *out = flow;
@@ -132,7 +131,7 @@ wr_source wr_flow_history(const wr_flow *flow, int axis)
     return history;
 }
 
-wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weights)
+wr_flow_terms wr_flow_terms_for(const wr_flow *flow, wr_eddy_model eddies, wr_weights weights)
 {
     const wr_config *config = flow->config;
     const wr_convection_args convection = {
@@ -151,13 +150,30 @@ wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weight
         .on_faces = {false, false, true},
         .flux = {{WR_XX, WR_XY, WR_XZ}, {WR_XY, WR_YY, WR_YZ}, {WR_XZ, WR_YZ, WR_ZZ}},
         .column = flow->spectral->column,
-        .now = weights.now,
-        .before = weights.before,
+        .now = {weights.now, weights.now, weights.now},
+        .before = {weights.before, weights.before, weights.before},
         .mean_flux_rise = flow->mean_stress_rise};
-    const wr_job fluxes = stress_job(flow->solenoidal, &stress);
+    return (wr_flow_terms){convection, stress, advance};
+}
+
+wr_status wr_flow_march(wr_flow *flow, wr_job sources, wr_job fluxes,
+                        const wr_advance_args *advance)
+{
     flow->solenoidal = false;
-    return wr_advance(flow->spectral, WR_JOB(convection, &convection), fluxes, &advance,
-                      wr_centres(flow->spectral));
+    flow->components = advance->components;
+    return wr_advance(flow->spectral, sources, fluxes, advance, wr_centres(flow->spectral));
+}
+
+wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weights)
+{
+    const wr_flow_terms terms = wr_flow_terms_for(flow, eddies, weights);
+    return wr_flow_march(flow, WR_JOB(convection, &terms.convection),
+                         wr_stress_job(flow->solenoidal, &terms.stress), &terms.advance);
+}
+
+wr_sink wr_flow_force_sink(const wr_flow *flow, int axis, wr_weights weights)
+{
+    return (wr_sink){flow->tendency[axis], true, flow->velocity[axis], weights.now};
 }
 
 wr_status wr_flow_add_force(wr_flow *flow, const wr_planes force[3], wr_levels levels,
@@ -165,6 +181,6 @@ wr_status wr_flow_add_force(wr_flow *flow, const wr_planes force[3], wr_levels l
 {
     wr_sink sinks[3];
     for (int axis = 0; axis < 3; axis++)
-        sinks[axis] = (wr_sink){flow->tendency[axis], true, flow->velocity[axis], weights.now};
+        sinks[axis] = wr_flow_force_sink(flow, axis, weights);
     return wr_analyze(flow->spectral, force, sinks, 3, levels);
 }

@@ -6,9 +6,11 @@
 #pragma once
 
 #include "flow/clock.h"
+#include "flow/convection_terms.h"
 #include "flow/interfaces.h"
 #include "flow/stress_terms.h"
 #include "flow/walls.h"
+#include "spectral/march.h"
 #include "spectral/slab.h"
 #include "spectral/transform.h"
 
@@ -28,9 +30,11 @@ typedef struct wr_flow {
     wr_walls walls;
     wr_planes pivots; /* of the pressure solve, one for each mode */
     wr_interfaces interfaces;
-    wr_mailbox rate;                /* see wr_flow_request_rate */
-    double *level_sums, *host_sums; /* scratch on each side, three numbers for each of all levels */
-    double *mean_stress_rise;       /* device; see wr_advance_args */
+    wr_mailbox rate; /* see wr_flow_request_rate */
+    /* Scratch on each side, WR_MAX_COMPONENTS numbers for each of all levels. */
+    double *level_sums, *host_sums;
+    double *mean_stress_rise; /* device; see wr_advance_args */
+    int components;           /* of the latest time advance */
 } wr_flow;
 
 /* nu_molec in units of u_star z_i, whether or not `molec` is on. */
@@ -67,12 +71,28 @@ wr_source wr_flow_history(const wr_flow *flow, int axis);
 /* Convection, stress and the mean pressure force: velocity becomes u*, in place. */
 wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weights);
 
+/* The same in parts, for a module that extends the terms: their arguments, and their march. */
+typedef struct wr_flow_terms {
+    wr_convection_args convection;
+    wr_stress_args stress;
+    wr_advance_args advance;
+} wr_flow_terms;
+
+wr_flow_terms wr_flow_terms_for(const wr_flow *flow, wr_eddy_model eddies, wr_weights weights);
+wr_job wr_stress_job(bool solenoidal, const wr_stress_args *args);
+wr_status wr_flow_march(wr_flow *flow, wr_job sources, wr_job fluxes,
+                        const wr_advance_args *advance);
+
 /* Adds a force per mass to this step. x and y are at centres and z on faces; all three must hold
  * `levels`, which lie within wr_centres. The z force on face 0 must be zero. */
 wr_status wr_flow_add_force(wr_flow *flow, const wr_planes force[3], wr_levels levels,
                             wr_weights weights);
 
-/* Solves for the pressure and makes the velocity solenoidal, and sends its ghost levels. */
+/* The sink through which wr_analyze adds one component of such a force. */
+wr_sink wr_flow_force_sink(const wr_flow *flow, int axis, wr_weights weights);
+
+/* Solves for the pressure and makes the velocity solenoidal. It sends the ghost levels, unless the
+ * case has a fringe, which does that after its blend. */
 wr_status wr_flow_project(wr_flow *flow, wr_weights weights);
 
 /* The rate max(|u| / dx, |v| / dy, |w| / dz), which times dt is the CFL number. The request only
@@ -87,3 +107,5 @@ wr_status wr_flow_divergence(wr_flow *flow, double *divergence);
 /* The plane means of tau_xz and tau_yz on faces 0 .. nz, as the latest wr_flow_advance used them.
  * Call it before the next wr_walls_update. It waits. */
 wr_status wr_flow_mean_stress(wr_flow *flow, double *xz, double *yz);
+/* The same for the upward flux of any centred component, from its mean on the floor. */
+wr_status wr_flow_mean_flux(wr_flow *flow, int component, double at_floor, double *flux);

@@ -96,5 +96,6 @@ wr_status wr_flow_project(wr_flow *flow, wr_weights weights)
     WR_TRY(solve(flow, projection));
     flow->solenoidal = true;
     WR_TRY(wr_flow_mirror(flow));
-    return wr_flow_send_ghosts(flow);
+    return flow->config->flow_cond.inflow_type == WR_INFLOW_NONE ? wr_flow_send_ghosts(flow)
+                                                                 : WR_OK;
 }

@@ -32,6 +32,11 @@ static void log_law_level(const start *s, double z, wr_start_recipe_args *level)
     const double force = hypot(conditions->mean_p_force_x, conditions->mean_p_force_y);
     level->mean[0] = force > 0 ? speed * conditions->mean_p_force_x / force : speed;
     level->mean[1] = force > 0 ? speed * conditions->mean_p_force_y / force : 0;
+    if (config->coriolis.coriolis_forcing != 0) {
+        const double capped = fmin(speed, config->coriolis.g / config->model.u_star);
+        level->mean[0] = capped * cos(config->coriolis.alpha);
+        level->mean[1] = capped * sin(config->coriolis.alpha);
+    }
     level->noise = 3 * (distance <= 1 ? 1 - distance : 0.01);
 }
 
@@ -43,10 +48,15 @@ static wr_status start_level(void *context, wr_levels level)
     wr_start_recipe_args args = {.layout = spectral->layout,
                                  .seed = (unsigned long long)config->windrow.seed};
     const double z = (level.first + 0.5) * spectral->grid.dz;
-    if (config->flow_cond.lbc_mom == WR_MOM_NO_SLIP)
+    if (config->flow_cond.inflow_type == WR_INFLOW_UNIFORM)
+        args.mean[0] = config->flow_cond.inflow_velocity;
+    else if (config->flow_cond.lbc_mom == WR_MOM_NO_SLIP)
         laminar_level(config, z, &args);
     else
         log_law_level(s, z, &args);
+    if (config->windrow.scalars && wr_config_is_set(config, "SCALARS", "ic_no_vel_noise_z") &&
+        z * config->domain.z_i > config->scalars.ic_no_vel_noise_z)
+        args.noise = 0;
 
     wr_sink sinks[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -65,7 +75,7 @@ static wr_status remove_mean_w(wr_flow *flow)
     wr_shift_mean_args args = {flow->velocity[WR_Z], 0};
     for (int k = 0; k < inner.count; k++)
         args.shift -= flow->host_sums[k] / inner.count;
-    const wr_levels own = wr_common_levels(inner, wr_faces(flow->spectral));
+    const wr_levels own = wr_inner_faces(flow->spectral);
     return wr_launch(flow->spectral->device, WR_KERNEL_shift_mean,
                      (wr_box){1, 1, own.count, own.first, 2}, &args);
 }

@@ -15,8 +15,7 @@ typedef struct wr_start_recipe_args {
 WR_INLINE void wr_start_recipe_at(const wr_start_recipe_args *a, int i, int j, int level)
 {
     const wr_point point = wr_point_at(a->layout, i, j);
-    const int nx = wr_layout_nx(a->layout);
-    const wr_index cell = (wr_index)level * wr_point_count(a->layout) + point.j * nx + point.i;
+    const wr_index cell = wr_cell_number(a->layout, point, level);
     WR_UNROLL
     for (int axis = 0; axis < 3; axis++)
         *wr_value(a->velocity[axis], level, point.index) =

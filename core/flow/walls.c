@@ -14,7 +14,7 @@ static wr_status create_side(wr_flow *flow, int side)
     const double inward = side == WR_FLOOR ? 1 : -1, height = spectral->grid.dz / 2;
     *law = (wr_wall_law_args){.layout = spectral->layout,
                               .side = {.wall = true, .shear = inward / height},
-                              .log_law = kind == WR_MOM_LOG_LAW,
+                              .log_law = kind >= WR_MOM_LOG_LAW,
                               .viscosity = wr_molecular_viscosity(flow->config)};
     if (law->log_law) {
         const double logarithm = log(height / conditions->zo);

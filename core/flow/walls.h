@@ -17,7 +17,8 @@ wr_status wr_walls_create(struct wr_flow *flow);
 /* Whether that side is a wall, and this rank owns its levels. Only then are its planes current. */
 bool wr_wall_is_here(const struct wr_flow *flow, int side);
 
-/* Finds the wall stress and gradients from the velocity as it is. It needs no time step. */
+/* Finds the wall stress and gradients from the velocity as it is. It needs no time step.
+ * A surface layer or the integral model then replaces the log law of the floor. */
 wr_status wr_walls_update(struct wr_flow *flow);
 
 /* The plane mean of (tau13, tau23) on each side, as the latest update left it. It waits. */

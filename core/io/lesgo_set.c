@@ -18,9 +18,10 @@ typedef struct grid_record {
     double lx, ly, lz;
 } grid_record;
 
-static int64_t row_bytes(const wr_lesgo_set *set)
+static int64_t row_bytes(const wr_lesgo_set *set, int field)
 {
-    return (set->grid.nx + ROW_PADDING) * (int64_t)sizeof(double);
+    const int padding = set->scalar && field == WR_LESGO_PSI_M ? 0 : ROW_PADDING;
+    return (set->grid.nx + padding) * (int64_t)sizeof(double);
 }
 
 /* A slab also holds the first plane of the next. */
@@ -29,15 +30,37 @@ static int slab_planes(const wr_lesgo_set *set)
     return set->grid.nz / set->slabs + 1;
 }
 
+static const char *stem_of(const wr_lesgo_set *set)
+{
+    return set->scalar ? "scal.out" : "vel.out";
+}
+
+static int whole_fields(const wr_lesgo_set *set)
+{
+    return set->scalar ? WR_LESGO_PSI_M : WR_LESGO_FIELDS;
+}
+
+static int record_planes(const wr_lesgo_set *set)
+{
+    return whole_fields(set) * slab_planes(set) + set->scalar;
+}
+
+/* Where a field begins in a slab's record. */
+static int64_t field_offset(const wr_lesgo_set *set, int field)
+{
+    return row_bytes(set, 0) * set->grid.ny * slab_planes(set) * field;
+}
+
 static wr_record slab_record(const wr_lesgo_set *set, FILE *stream)
 {
-    const int64_t bytes = row_bytes(set) * set->grid.ny * slab_planes(set) * WR_LESGO_FIELDS;
+    const int64_t bytes = field_offset(set, whole_fields(set)) +
+                          (set->scalar ? row_bytes(set, WR_LESGO_PSI_M) * set->grid.ny : 0);
     return (wr_record){stream, bytes, WR_RECORD_PIECE, 0};
 }
 
 static wr_status slab_path(const wr_lesgo_set *set, int slab, char path[WR_PATH_SIZE])
 {
-    return wr_path_join(path, set->log, set->folder, "vel.out.c%d", slab);
+    return wr_path_join(path, set->log, set->folder, "%s.c%d", stem_of(set), slab);
 }
 
 static bool holds(const char *folder, const char *name)
@@ -52,12 +75,18 @@ bool wr_lesgo_set_exists(const char *folder)
     return holds(folder, "vel.out.c0") || holds(folder, "vel.out");
 }
 
+bool wr_lesgo_scalar_exists(const char *folder)
+{
+    return holds(folder, "scal.out.c0") || holds(folder, "scal.out");
+}
+
 /* A LESGO that was built without MPI writes one slab, and gives it no number. */
 static wr_status slab_path_to_read(const wr_lesgo_set *set, int slab, char path[WR_PATH_SIZE])
 {
-    if (slab == 0 && !holds(set->folder, "vel.out.c0") && holds(set->folder, "vel.out"))
-        return wr_path_join(path, set->log, set->folder, "vel.out");
-    return slab_path(set, slab, path);
+    WR_TRY(slab_path(set, slab, path));
+    if (slab == 0 && !wr_path_exists(path) && holds(set->folder, stem_of(set)))
+        return wr_path_join(path, set->log, set->folder, "%s", stem_of(set));
+    return WR_OK;
 }
 
 static wr_status read_failed(const char *path, wr_log *log)
@@ -140,12 +169,13 @@ wr_status wr_lesgo_set_read(wr_lesgo_set *set, int field, int level, double *pla
 {
     const int nx = set->grid.nx, ny = set->grid.ny, cells = slab_planes(set) - 1;
     const int slab = wr_min_int(level / cells, set->slabs - 1);
-    const int64_t first_row = ((int64_t)field * slab_planes(set) + (level - slab * cells)) * ny;
+    const int64_t first_row = (int64_t)(level - slab * cells) * ny;
     char path[WR_PATH_SIZE];
     WR_TRY(open_slab(set, slab, path));
     for (int j = 0; j < ny; j++) {
         double *row = plane + (size_t)j * nx;
-        if (!wr_record_read(&set->record, (first_row + j) * row_bytes(set), row,
+        if (!wr_record_read(&set->record,
+                            field_offset(set, field) + (first_row + j) * row_bytes(set, field), row,
                             nx * (int64_t)sizeof *row))
             return wr_fail(set->log, WR_BAD_INPUT, "cannot read all of %s", path);
         for (int i = 0; i < nx; i++)
@@ -170,9 +200,9 @@ static wr_status write_plane(const set_writer *writer, wr_record *record, int fi
     const double padding[ROW_PADDING] = {0};
     WR_TRY(writer->source(writer->context, field, level, writer->plane));
     for (int j = 0; j < grid.ny; j++) {
-        wr_record_write(record, writer->plane + (size_t)j * grid.nx,
-                        grid.nx * (int64_t)sizeof(double));
-        wr_record_write(record, padding, sizeof padding);
+        const int64_t bytes = grid.nx * (int64_t)sizeof(double);
+        wr_record_write(record, writer->plane + (size_t)j * grid.nx, bytes);
+        wr_record_write(record, padding, row_bytes(writer->set, field) - bytes);
     }
     return WR_OK;
 }
@@ -186,7 +216,8 @@ static wr_status draft_slab(const set_writer *writer, int slab)
     WR_TRY(wr_replacement_open(path, writer->set->log, &file));
     wr_record record = slab_record(writer->set, file.stream);
     wr_status status = WR_OK;
-    for (int n = 0; n < WR_LESGO_FIELDS * planes && status == WR_OK && !ferror(file.stream); n++)
+    const int count = record_planes(writer->set);
+    for (int n = 0; n < count && status == WR_OK && !ferror(file.stream); n++)
         status = write_plane(writer, &record, n / planes, slab * (planes - 1) + n % planes);
     if (status == WR_OK)
         status = wr_replacement_sync(&file);
@@ -227,7 +258,7 @@ wr_status wr_lesgo_set_write(const wr_lesgo_set *set, wr_lesgo_source source, vo
     free(writer.plane);
     for (int slab = 0; slab < set->slabs; slab++)
         status = settle_slab(set, slab, status);
-    return status == WR_OK ? write_grid(set) : status;
+    return status == WR_OK && !set->scalar ? write_grid(set) : status;
 }
 
 wr_status wr_lesgo_set_supply(const wr_lesgo_set *set, wr_lesgo_source source, void *context,
@@ -235,7 +266,7 @@ wr_status wr_lesgo_set_supply(const wr_lesgo_set *set, wr_lesgo_source source, v
 {
     const int planes = slab_planes(set);
     for (int slab = 0; slab < set->slabs; slab++)
-        for (int n = 0; n < WR_LESGO_FIELDS * planes; n++)
+        for (int n = 0; n < record_planes(set); n++)
             WR_TRY(source(context, n / planes, slab * (planes - 1) + n % planes, plane));
     return WR_OK;
 }

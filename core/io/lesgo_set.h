@@ -14,6 +14,9 @@ enum {
     WR_LESGO_FIELDS = 11
 };
 
+/* The fields of scal.out. The last is one plane, without the padding of the others' rows. */
+enum { WR_LESGO_THETA, WR_LESGO_THETA_HISTORY, WR_LESGO_PSI_M };
+
 #define WR_LESGO_FILLER (-1234567890.0)
 
 typedef struct wr_lesgo_set {
@@ -21,12 +24,14 @@ typedef struct wr_lesgo_set {
     wr_log *log;
     wr_grid grid;
     int slabs;
+    bool scalar; /* the files are scal.out.c<r> */
 
     wr_record record; /* of the slab that is open, if its stream is not null */
     int open_slab;
 } wr_lesgo_set;
 
 bool wr_lesgo_set_exists(const char *folder);
+bool wr_lesgo_scalar_exists(const char *folder);
 
 /* Replaces the grid and the slab count of `set` by those of grid.out, if there is one. */
 wr_status wr_lesgo_set_read_grid(wr_lesgo_set *set);
@@ -39,7 +44,8 @@ void wr_lesgo_set_close(wr_lesgo_set *set);
 /* Fills `plane` with a level, from 0 to nz. */
 typedef wr_status (*wr_lesgo_source)(void *context, int field, int level, double *plane);
 
-/* Writes all slabs and grid.out. No old file is replaced until every slab is on the disk. */
+/* Writes all slabs, and with vel.out also grid.out. No old file is replaced until every slab is on
+ * the disk. */
 wr_status wr_lesgo_set_write(const wr_lesgo_set *set, wr_lesgo_source source, void *context);
 /* Asks for the same planes in the same order, and writes nothing: for ranks that supply them. */
 wr_status wr_lesgo_set_supply(const wr_lesgo_set *set, wr_lesgo_source source, void *context,

@@ -17,6 +17,11 @@ static bool is_lagrangian(const wr_dynamic *dynamic)
     return dynamic->model >= WR_LAGRANGIAN_SIMILAR;
 }
 
+static bool keeps_strain_size(const wr_dynamic *dynamic)
+{
+    return is_lagrangian(dynamic) && dynamic->flow->config->flow_cond.inflow_type != WR_INFLOW_NONE;
+}
+
 int wr_dynamic_planes(const wr_dynamic *dynamic)
 {
     return dynamic->model == WR_SCALE_DEPENDENT ? WR_MOMENT_PLANES : WR_GERMANO_PLANES;
@@ -43,7 +48,8 @@ static wr_job contraction_job(const wr_dynamic *dynamic, bool solenoidal, int sc
 static wr_status prepare_marches(const wr_dynamic *dynamic)
 {
     wr_spectral *spectral = dynamic->flow->spectral;
-    const int planes = dynamic->scales * wr_dynamic_planes(dynamic) + 3 * is_lagrangian(dynamic);
+    const int planes = dynamic->scales * wr_dynamic_planes(dynamic) + 3 * is_lagrangian(dynamic) +
+                       keeps_strain_size(dynamic);
     const size_t borrowed = PRODUCTS * wr_borrowed_spectrum_bytes(spectral, dynamic->depth) +
                             planes * wr_borrowed_planes_bytes(spectral, dynamic->depth);
     for (int solenoidal = 0; solenoidal < 2; solenoidal++) {
@@ -117,6 +123,8 @@ wr_status wr_dynamic_terms(wr_dynamic *dynamic, wr_levels levels, wr_dynamic_sla
     wr_products_args products = {.source = borrow_source(dynamic, levels)};
     for (int axis = 0; axis < 3 && is_lagrangian(dynamic); axis++)
         products.wind[axis] = out->wind[axis] = wr_borrow_planes(spectral, levels);
+    if (keeps_strain_size(dynamic))
+        products.strain_size = out->strain_size = wr_borrow_planes(spectral, levels);
 
     for (int scale = 0; scale < dynamic->scales; scale++) {
         /* LESGO's model 3 filters the products of an already filtered V at its second scale. */

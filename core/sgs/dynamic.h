@@ -26,6 +26,7 @@ typedef struct wr_dynamic {
 /* One slab's results, in borrowed scratch. */
 typedef struct wr_dynamic_slab {
     wr_planes wind[3];                    /* V; only for the Lagrangian models */
+    wr_planes strain_size;                /* |S|; only for them, and only with an inflow */
     wr_planes terms[2][WR_MOMENT_PLANES]; /* by scale: the moments for model 3, else lm and mm */
 } wr_dynamic_slab;
 

@@ -68,6 +68,7 @@ typedef struct wr_products_args {
     wr_dynamic_source source;
     const wr_real *wind_gain; /* a filter for V alone, or null */
     wr_planes wind[3];        /* gets V, unless the data is null */
+    wr_planes strain_size;    /* gets |S|, likewise */
 } wr_products_args;
 
 WR_CONSTEXPR wr_term_shape wr_products_shape_for(bool solenoidal)
@@ -95,7 +96,8 @@ WR_INLINE void wr_products_at(const wr_products_args *a, bool solenoidal, wr_sit
     const wr_real *wind = in + components;
     const wr_tensor strain =
         wr_strain_point(&a->source.strain, in, solenoidal, site.edge, site.tick, site.point);
-    wr_tensor_to(wr_scaled_tensor(wr_magnitude(strain), strain), solenoidal, out);
+    const wr_real size = wr_magnitude(strain);
+    wr_tensor_to(wr_scaled_tensor(size, strain), solenoidal, out);
     wr_tensor_to(wr_outer_square(wind, solenoidal, wr_site_share(&a->source, site)), solenoidal,
                  out + components);
     if (!a->wind[0].data)
@@ -103,6 +105,8 @@ WR_INLINE void wr_products_at(const wr_products_args *a, bool solenoidal, wr_sit
     WR_UNROLL
     for (int axis = 0; axis < 3; axis++)
         *wr_value(a->wind[axis], site.tick, site.point) = wind[axis];
+    if (a->strain_size.data)
+        *wr_value(a->strain_size, site.tick, site.point) = size;
 }
 
 #define WR_PRODUCTS_TERM(name, solenoidal)                                                         \

@@ -1,5 +1,6 @@
 #include "sgs/lagrangian.h"
 
+#include "case/window.h"
 #include "spectral/scratch.h"
 
 #include <stdlib.h>
@@ -160,6 +161,7 @@ static wr_status update_slab(void *context, wr_levels levels)
         WR_TRY(size_window(u));
     for (int axis = 0; axis < 3; axis++)
         u->args.wind[axis] = slab.wind[axis];
+    u->args.strain_size = slab.strain_size;
     for (int scale = 0; scale < u->args.scales; scale++)
         for (int plane = 0; plane < WR_GERMANO_PLANES; plane++)
             u->args.terms[scale][plane] = slab.terms[scale][plane];
@@ -167,6 +169,18 @@ static wr_status update_slab(void *context, wr_levels levels)
     const int launches = wr_ceil_div(levels.count, gap_of(u->lagrangian) - u->reach);
     return wr_for_each_slab(spectral_of(u->lagrangian), levels, wr_ceil_div(levels.count, launches),
                             relax_levels, u);
+}
+
+/* As in LESGO, model 4 also takes the column upstream, and model 5 none if the fringe wraps. */
+static wr_columns forgetful_columns(const wr_config *config, bool similar)
+{
+    if (config->flow_cond.inflow_type == WR_INFLOW_NONE)
+        return (wr_columns){0, 0};
+    const wr_window window = wr_fringe_window(config);
+    const int nx = config->domain.nx, upstream = wr_wrap(window.start - 1, nx);
+    if (similar)
+        return (wr_columns){upstream, window.end - window.start + 1};
+    return (wr_columns){(upstream + 1) % nx, wr_max_int(wr_wrap(window.end - 1, nx) - upstream, 0)};
 }
 
 static wr_lagrangian_relax_args settings_for(const wr_dynamic *dynamic, double elapsed, bool seed)
@@ -183,7 +197,9 @@ static wr_lagrangian_relax_args settings_for(const wr_dynamic *dynamic, double e
         .tiny = similar ? 1e-32 : 1e-24,
         .seed_cs2 = !seed     ? 0
                     : similar ? 0.025
-                              : 0.03};
+                              : 0.03,
+        .least_mm = 0.2 * dynamic->delta * dynamic->delta,
+        .fringe = forgetful_columns(dynamic->flow->config, similar)};
     for (int side = WR_FLOOR; side <= WR_TOP; side++) {
         args.free_slip[side] = !dynamic->flow->walls.law[side].side.wall;
         args.inset[side] = similar || args.free_slip[side] ? 0 : 0.5;

@@ -25,6 +25,11 @@ typedef struct wr_lagrangian_relax_args {
     double inset[2]; /* of the end levels from the floor and the top, in cells */
     bool free_slip[2];
     int window_floor; /* the lowest old level that is still whole */
+
+    /* With an inflow; see wr_heed_inflow. Without one the data is null. */
+    wr_planes strain_size;
+    double least_mm; /* over |S|^2 */
+    wr_columns fringe;
 } wr_lagrangian_relax_args;
 
 WR_INLINE int wr_ring_slot(wr_average_ring ring, int level)
@@ -124,6 +129,24 @@ WR_INLINE wr_real wr_relax_pair(wr_real *average, const wr_real *source, wr_real
     return wr_max(tiny, average[WR_LM] / (average[WR_MM] + tiny));
 }
 
+WR_INLINE void wr_seed_pair(const wr_lagrangian_relax_args *a, const wr_real *source,
+                            wr_real *average)
+{
+    average[WR_MM] = source[WR_MM];
+    average[WR_LM] = WR_REAL(a->seed_cs2) * source[WR_MM];
+}
+
+/* LESGO's rule for an inflow, which may be laminar: mm has a floor everywhere, and the fringe
+ * forgets lm. */
+WR_INLINE void wr_heed_inflow(const wr_lagrangian_relax_args *a, wr_point point, int level,
+                              wr_real *source, wr_real *average)
+{
+    const wr_real size = *wr_value(a->strain_size, level, point.index);
+    source[WR_MM] = wr_max(source[WR_MM], WR_REAL(a->least_mm) * size * size);
+    if (wr_column_number(a->fringe, point.i, wr_layout_nx(a->layout)) < a->fringe.count)
+        source[WR_LM] = average[WR_LM] = 0;
+}
+
 WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, int j, int level)
 {
     const wr_point point = wr_point_at(a->layout, i, j);
@@ -141,10 +164,13 @@ WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, 
         if (scale >= a->scales)
             continue;
         wr_real *pair = &average[scale * WR_GERMANO_PLANES];
-        if (a->seed_cs2 != 0) {
-            pair[WR_MM] = source[scale][WR_MM];
-            pair[WR_LM] = WR_REAL(a->seed_cs2) * source[scale][WR_MM];
-        }
+        /* LESGO seeds the first scale before the inflow's rule, and the second after it. */
+        if (a->seed_cs2 != 0 && scale == 0)
+            wr_seed_pair(a, source[scale], pair);
+        if (a->strain_size.data)
+            wr_heed_inflow(a, point, level, source[scale], pair);
+        if (a->seed_cs2 != 0 && scale == 1)
+            wr_seed_pair(a, source[scale], pair);
         cs2[scale] = wr_relax_pair(pair, source[scale], WR_REAL(a->memory), tiny);
         WR_UNROLL
         for (int f = 0; f < WR_GERMANO_PLANES; f++)

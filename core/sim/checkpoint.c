@@ -2,6 +2,7 @@
 
 #include "io/archive.h"
 #include "io/replace.h"
+#include "sim/air_checkpoint.h"
 #include "sim/passage.h"
 #include "sim/regrid.h"
 #include "sim/sim.h"
@@ -177,12 +178,13 @@ typedef struct old_modes {
     wr_spectral *spectral;
     wr_spectrum level;
     double *modes;
+    const char *const *names; /* by axis */
 } old_modes;
 
 static wr_status read_old_velocity(void *context, int axis, int level, double *plane)
 {
     old_modes *old = context;
-    WR_TRY(wr_archive_get_level(old->archive, state_names[axis], wr_modes_shape(old->grid, axis),
+    WR_TRY(wr_archive_get_level(old->archive, old->names[axis], wr_modes_shape(old->grid, axis),
                                 level, old->modes));
     WR_TRY(wr_put_modes(old->spectral, WR_AT_state, old->level, 0, old->modes));
     return wr_get_synthesized(old->spectral, WR_AT_state, wr_source_whole(old->level), 0, plane);
@@ -203,10 +205,14 @@ static wr_status prepare_old_modes(old_modes *old, wr_log *log)
 
 static wr_status load_interpolated(wr_sim *sim, wr_archive *archive, wr_grid grid)
 {
-    old_modes old = {.archive = archive, .grid = grid};
+    old_modes old = {.archive = archive, .grid = grid, .names = state_names};
+    const wr_old_velocity source = {grid, read_old_velocity, &old};
     wr_status status = prepare_old_modes(&old, &sim->log);
     if (status == WR_OK)
-        status = wr_regrid(sim, &(wr_old_velocity){grid, read_old_velocity, &old});
+        status = wr_regrid(sim, &source);
+    old.names = (const char *[]){WR_THETA_ITEM};
+    if (status == WR_OK && sim->atmosphere->temperature && wr_archive_has(archive, WR_THETA_ITEM))
+        status = wr_regrid_field(sim, &source, WR_X, sim->atmosphere->temperature->theta);
     if (old.spectral)
         wr_spectral_destroy(old.spectral);
     wr_device_close(old.host);
@@ -220,6 +226,7 @@ static wr_status load(wr_sim *sim, wr_archive *archive)
     wr_clock clock;
     WR_TRY(read_header(archive, &sim->log, &grid, &clock));
     WR_TRY(wr_turbines_load(sim->turbines, archive));
+    WR_TRY(wr_air_load(sim, archive, wr_same_grid(grid, sim->grid)));
     if (!wr_same_grid(grid, sim->grid))
         return load_interpolated(sim, archive, grid);
     WR_TRY(pass_fields(sim, (wr_passage){archive, false}));
@@ -244,6 +251,7 @@ static wr_status save(wr_sim *sim, wr_archive *archive)
     WR_TRY(pass_header(p, &sim->grid, &sim->clock));
     WR_TRY(pass_fields(sim, p));
     WR_TRY(wr_turbines_save(sim->turbines, archive));
+    WR_TRY(wr_air_save(sim, archive));
     return wr_output_save(sim->output, archive);
 }
 

@@ -1,5 +1,6 @@
 #include "sim/lesgo_restart.h"
 
+#include "sim/air_lesgo_files.h"
 #include "sim/regrid.h"
 #include "sim/sim.h"
 #include "spectral/exchange.h"
@@ -115,6 +116,7 @@ wr_status wr_lesgo_restart_save(wr_sim *sim)
 {
     const wr_lesgo_set set = wr_lesgo_restart_set(sim);
     exporter from = {sim, set, false};
+    WR_TRY(wr_air_write_lesgo_restart(sim));
     WR_TRY(wr_flow_share_pressure(sim->flow));
     if (!wr_is_root(sim->ranks))
         return wr_lesgo_set_supply(&set, export_plane, &from, sim->plane);

@@ -2,6 +2,7 @@
 
 #include "io/replace.h"
 #include "io/text_series.h"
+#include "sim/air_lesgo_files.h"
 #include "sim/health.h"
 #include "sim/sim.h"
 
@@ -27,6 +28,7 @@ wr_status wr_lesgo_series_open(wr_sim *sim, const char *folder)
     WR_TRY(cut_back(sim, folder, energy_file, sim->clock.time));
     for (int side = 0; side < 2; side++)
         WR_TRY(cut_back(sim, folder, stress_files[side], (double)sim->clock.step));
+    WR_TRY(wr_air_open_lesgo_series(sim));
     return wr_turbines_open_lesgo_series(sim->turbines, &sim->clock);
 }
 
@@ -68,5 +70,6 @@ wr_status wr_lesgo_series_write(wr_sim *sim, const char *folder)
         WR_TRY(write_energy(sim, folder));
     if (sim->clock.step % sim->config.output.wbase == 0)
         WR_TRY(write_wall_stress(sim, folder));
+    WR_TRY(wr_air_write_lesgo_series(sim));
     return wr_turbines_write_lesgo_series(sim->turbines, &sim->clock);
 }

@@ -1,5 +1,6 @@
 #include "sim/origin.h"
 
+#include "sim/air_lesgo_files.h"
 #include "sim/checkpoint.h"
 #include "sim/lesgo_restart.h"
 #include "sim/regrid.h"
@@ -42,7 +43,9 @@ static wr_status choose_lesgo_or_recipe(wr_sim *sim, wr_lesgo_time time)
                   "on with a new random field",
                   folder, time.step);
     origin->kind = WR_FROM_RECIPE;
-    (void)snprintf(origin->words, sizeof origin->words, "a new random field");
+    (void)snprintf(origin->words, sizeof origin->words, "%s",
+                   sim->config.flow_cond.inflow_type == WR_INFLOW_UNIFORM ? "the uniform inflow"
+                                                                          : "a new random field");
     return WR_OK;
 }
 
@@ -77,6 +80,7 @@ wr_status wr_origin_load(wr_sim *sim)
     if (origin->kind == WR_FROM_CHECKPOINT)
         return wr_checkpoint_load(sim, origin->previous);
     WR_TRY(wr_turbines_read_lesgo_restart(sim->turbines));
+    WR_TRY(wr_air_read_lesgo_restart(sim));
     if (origin->kind == WR_FROM_LESGO)
         return wr_lesgo_restart_load(sim, origin->set);
     return wr_flow_start(sim->flow, wr_turbines_start_roughness(sim->turbines));

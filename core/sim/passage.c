@@ -59,3 +59,18 @@ wr_status wr_pass_modes(wr_sim *sim, wr_passage p, const char *name, wr_coupling
     }
     return WR_OK;
 }
+
+wr_status wr_pass_floor_planes(wr_sim *sim, wr_passage p, const char *name, wr_planes field,
+                               int count)
+{
+    const wr_field_shape shape = {count, sim->grid.ny, sim->grid.nx};
+    for (int n = 0; n < count && wr_is_root(sim->ranks); n++)
+        if (p.saving) {
+            WR_TRY(wr_get_plane(sim->spectral, WR_AT_state, field, n, sim->plane));
+            WR_TRY(wr_archive_put_level(p.archive, name, shape, n, sim->plane));
+        } else {
+            WR_TRY(wr_archive_get_level(p.archive, name, shape, n, sim->plane));
+            WR_TRY(wr_put_plane(sim->spectral, WR_AT_state, field, n, sim->plane));
+        }
+    return WR_OK;
+}

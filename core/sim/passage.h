@@ -23,3 +23,7 @@ wr_status wr_pass_level(wr_sim *sim, wr_passage p, const char *name, wr_field_sh
 wr_status wr_pass_modes(wr_sim *sim, wr_passage p, const char *name, wr_coupling point,
                         wr_spectrum field, int axis);
 wr_field_shape wr_modes_shape(wr_grid grid, int axis);
+
+/* The first `count` planes of a field that belongs to the floor, and so to the root. */
+wr_status wr_pass_floor_planes(wr_sim *sim, wr_passage p, const char *name, wr_planes field,
+                               int count);

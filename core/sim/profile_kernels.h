@@ -28,6 +28,26 @@ WR_INLINE double wr_covariance(wr_complex a, wr_complex b)
     return (double)a.re * (double)b.re + (double)a.im * (double)b.im;
 }
 
+/* The mean and the variance of theta at centre k, and its covariance with w on face k. */
+enum { WR_MOMENT_THETA, WR_MOMENT_THETA2, WR_MOMENT_W_THETA, WR_HEAT_MOMENT_COUNT };
+
+typedef struct wr_heat_moments_args {
+    wr_layout layout;
+    wr_spectrum theta, w;
+} wr_heat_moments_args;
+
+WR_INLINE void wr_heat_moments_at(const wr_heat_moments_args *a, int i, int j, int k, double *out)
+{
+    const wr_mode mode = wr_mode_at(a->layout, i, j);
+    const wr_complex theta = *wr_coefficient(a->theta, k, mode.index);
+    const wr_complex face =
+        wr_midpoint(*wr_coefficient(a->theta, wr_max_int(k - 1, 0), mode.index), theta);
+    const double copies = mode.index == 0 ? 0 : mode.copies;
+    out[WR_MOMENT_THETA] = mode.index == 0 ? theta.re : 0;
+    out[WR_MOMENT_THETA2] = copies * wr_covariance(theta, theta);
+    out[WR_MOMENT_W_THETA] = copies * wr_covariance(face, *wr_coefficient(a->w, k, mode.index));
+}
+
 WR_INLINE void wr_velocity_moments_at(const wr_velocity_moments_args *a, int i, int j, int k,
                                       double *out)
 {

@@ -4,5 +4,5 @@
 #include "case/config.h"
 #include "parallel/ranks.h"
 
-/* Refuses slabs that are too thin, and by name any module that needs the whole column. */
+/* Refuses slabs that are too thin. */
 wr_status wr_check_rank_limits(const wr_config *config, wr_ranks ranks);

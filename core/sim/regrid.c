@@ -70,7 +70,8 @@ static void interpolate(wr_grid from, const window *held, wr_bracket z, wr_grid 
     }
 }
 
-static wr_status regrid_component(wr_sim *sim, const wr_old_velocity *old, window held, int axis)
+static wr_status regrid_levels(wr_sim *sim, const wr_old_velocity *old, window held, int axis,
+                               wr_spectrum field)
 {
     const wr_levels levels = wr_sim_levels(sim, axis);
     for (int k = levels.first; k < levels.first + levels.count; k++) {
@@ -79,21 +80,26 @@ static wr_status regrid_component(wr_sim *sim, const wr_old_velocity *old, windo
         WR_TRY(fetch(old, &held, axis, z.low));
         WR_TRY(fetch(old, &held, axis, z.high));
         interpolate(old->grid, &held, z, sim->grid, sim->plane);
-        WR_TRY(
-            wr_put_analyzed(sim->spectral, WR_AT_state, sim->flow->velocity[axis], k, sim->plane));
+        WR_TRY(wr_put_analyzed(sim->spectral, WR_AT_state, field, k, sim->plane));
     }
     return WR_OK;
 }
 
-wr_status wr_regrid(wr_sim *sim, const wr_old_velocity *old)
+wr_status wr_regrid_field(wr_sim *sim, const wr_old_velocity *old, int axis, wr_spectrum field)
 {
     const size_t points = (size_t)old->grid.nx * old->grid.ny;
     double *planes = malloc(2 * points * sizeof *planes);
     if (!planes)
         return wr_out_of_memory(&sim->log);
-    wr_status status = WR_OK;
-    for (int axis = 0; axis < 3 && status == WR_OK; axis++)
-        status = regrid_component(sim, old, (window){{planes, planes + points}, {-1, -1}}, axis);
+    const wr_status status =
+        regrid_levels(sim, old, (window){{planes, planes + points}, {-1, -1}}, axis, field);
     free(planes);
-    return status == WR_OK ? wr_flow_accept_import(sim->flow) : status;
+    return status;
+}
+
+wr_status wr_regrid(wr_sim *sim, const wr_old_velocity *old)
+{
+    for (int axis = 0; axis < 3; axis++)
+        WR_TRY(wr_regrid_field(sim, old, axis, sim->flow->velocity[axis]));
+    return wr_flow_accept_import(sim->flow);
 }

@@ -1,4 +1,4 @@
-/* A velocity from another grid, interpolated one level at a time. */
+/* Fields from another grid, interpolated one level at a time. */
 #pragma once
 
 #include "spectral/spectral.h"
@@ -25,3 +25,5 @@ bool wr_same_grid(wr_grid a, wr_grid b);
 /* Sets the velocity. A point keeps its position, so the old domain is tiled or cut, and its end
  * levels are carried on beyond it. */
 wr_status wr_regrid(wr_sim *sim, const wr_old_velocity *old);
+/* The same for one field, which lies on the levels of component `axis`. */
+wr_status wr_regrid_field(wr_sim *sim, const wr_old_velocity *old, int axis, wr_spectrum field);

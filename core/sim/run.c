@@ -3,6 +3,7 @@
 #include "sim/health.h"
 #include "sim/lesgo_restart.h"
 #include "sim/meter.h"
+#include "sim/precursor.h"
 #include "sim/sim.h"
 
 #include <limits.h>
@@ -16,55 +17,80 @@ static wr_status halt_on_failure(wr_sim *sim, wr_status status)
     if (status == WR_OK)
         return WR_OK;
     status = wr_ranks_fail(sim->ranks, status);
-    sim->running = false;
-    if (sim->output) {
-        const wr_log cause = sim->log;
-        (void)wr_output_flush(sim->output);
-        sim->log = cause;
+    const wr_log cause = sim->log;
+    for (wr_sim *domain = sim; domain; domain = domain->precursor) {
+        domain->running = false;
+        if (domain->output)
+            (void)wr_output_flush(domain->output);
     }
+    sim->log = cause;
     return status;
 }
 
-/* The series go first, so that no checkpoint is ahead of them. LESGO's files go last: a kill in
- * the middle of their set then leaves a checkpoint that wins over it. */
-static wr_status save(wr_sim *sim)
+static wr_status examine(wr_sim *sim)
 {
     double energy, cfl;
-    if (sim->saved_step == sim->clock.step)
-        return WR_OK;
     WR_TRY(wr_health_energy(sim, &energy));
-    WR_TRY(wr_health_cfl(sim, &cfl));
+    return wr_health_cfl(sim, &cfl);
+}
+
+/* The series go first, so that no checkpoint is ahead of them. */
+static wr_status save_checkpoint(wr_sim *sim)
+{
     WR_TRY(wr_output_flush(sim->output));
     WR_TRY(wr_checkpoint_save(sim));
     sim->saved_step = sim->clock.step;
-    return sim->config.windrow.lesgo_files ? wr_lesgo_restart_save(sim) : WR_OK;
+    return WR_OK;
+}
+
+/* LESGO's files go last: a kill in the middle of their set then leaves a checkpoint that wins over
+ * it. A precursor is saved whenever the domain that it feeds is. */
+static wr_status save(wr_sim *sim)
+{
+    if (sim->saved_step == sim->clock.step)
+        return WR_OK;
+    WR_TRY(wr_sim_each_domain(sim, examine));
+    wr_precursor_share_cfl(sim);
+    WR_TRY(wr_sim_each_domain(sim, save_checkpoint));
+    return sim->config.windrow.lesgo_files ? wr_sim_each_domain(sim, wr_lesgo_restart_save) : WR_OK;
+}
+
+static wr_status before_step(wr_sim *sim)
+{
+    return sim->output ? wr_output_before_step(sim->output) : WR_OK;
+}
+
+static wr_status after_step(wr_sim *sim)
+{
+    double cfl;
+    if (sim->clock.step % sim->config.output.wbase == 0)
+        WR_TRY(wr_health_cfl(sim, &cfl));
+    return sim->output ? wr_output_after_step(sim->output) : WR_OK;
 }
 
 static wr_status step_and_write(wr_sim *sim)
 {
-    const wr_output_config *output = &sim->config.output;
-    if (sim->output)
-        WR_TRY(wr_output_before_step(sim->output));
+    WR_TRY(wr_sim_each_domain(sim, before_step));
     WR_TRY(wr_sim_advance(sim));
-    double cfl;
-    if (sim->clock.step % output->wbase == 0)
-        WR_TRY(wr_health_cfl(sim, &cfl));
-    if (!sim->output)
-        return WR_OK;
-    WR_TRY(wr_output_after_step(sim->output));
-    return output->checkpoint_data && sim->clock.step % output->checkpoint_nskip == 0 ? save(sim)
-                                                                                      : WR_OK;
+    WR_TRY(wr_sim_each_domain(sim, after_step));
+    for (const wr_sim *domain = sim; domain && sim->output; domain = domain->precursor) {
+        const wr_output_config *output = &domain->config.output;
+        if (output->checkpoint_data && domain->clock.step % output->checkpoint_nskip == 0)
+            return save(sim);
+    }
+    return WR_OK;
 }
 
 wr_status wr_sim_check_steps(wr_sim *sim, long long steps)
 {
-    if (!sim->config.windrow.output)
-        return WR_OK;
-    const long long done = sim->running ? sim->clock.step : sim->origin.clock.step;
-    const long long last = steps < 0                  ? sim->config.time.nsteps
-                           : steps > LLONG_MAX - done ? LLONG_MAX
-                                                      : done + steps;
-    return wr_config_refuse_outputs(&sim->config, done + 1, last, &sim->log);
+    for (const wr_sim *d = sim; d && d->config.windrow.output; d = d->precursor) {
+        const long long done = d->running ? d->clock.step : d->origin.clock.step;
+        const long long last = steps < 0                  ? d->config.time.nsteps
+                               : steps > LLONG_MAX - done ? LLONG_MAX
+                                                          : done + steps;
+        WR_TRY(wr_config_refuse_outputs(&d->config, done + 1, last, &sim->log));
+    }
+    return WR_OK;
 }
 
 wr_status wr_sim_step(wr_sim *sim)
@@ -83,6 +109,17 @@ wr_status wr_sim_checkpoint(wr_sim *sim)
     return wr_ranks_agree(sim->ranks, save(sim));
 }
 
+static wr_status conclude_output(wr_sim *sim)
+{
+    return wr_output_conclude(sim->output);
+}
+
+static wr_status catch_up(wr_sim *sim)
+{
+    const bool behind = sim->config.windrow.lesgo_files && sim->origin.kind == WR_FROM_CHECKPOINT;
+    return behind ? wr_lesgo_restart_save(sim) : WR_OK;
+}
+
 /* A run with no step left to take only catches up on LESGO's files, unless it was asked to save. */
 static wr_status conclude(wr_sim *sim, const wr_meter *meter, bool save_anyway, wr_results *results)
 {
@@ -90,11 +127,8 @@ static wr_status conclude(wr_sim *sim, const wr_meter *meter, bool save_anyway, 
     if (!sim->output)
         return WR_OK;
     if (results->steps > 0)
-        WR_TRY(wr_output_conclude(sim->output));
-    if (results->steps > 0 || save_anyway)
-        return save(sim);
-    const bool behind = sim->config.windrow.lesgo_files && sim->origin.kind == WR_FROM_CHECKPOINT;
-    return behind ? wr_lesgo_restart_save(sim) : WR_OK;
+        WR_TRY(wr_sim_each_domain(sim, conclude_output));
+    return results->steps > 0 || save_anyway ? save(sim) : wr_sim_each_domain(sim, catch_up);
 }
 
 wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *context,

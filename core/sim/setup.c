@@ -1,6 +1,8 @@
 /* Opening, starting and closing a simulation. */
+#include "sim/air_lesgo_files.h"
 #include "sim/health.h"
 #include "sim/lock.h"
+#include "sim/precursor.h"
 #include "sim/rank_limits.h"
 #include "sim/sim.h"
 
@@ -24,26 +26,39 @@ static void pass_notice_on(void *context, const char *message)
     sim->options.notice(sim->options.context, message);
 }
 
-static wr_status assemble(wr_sim *sim, const char *backend, bool rehearsal)
+static wr_status create_modules(wr_sim *sim)
 {
     const wr_windrow_config *windrow = &sim->config.windrow;
     const wr_spectral_options options = {windrow->transforms, (wr_fused_axis)windrow->fused_axis,
                                          windrow->slab_depth, sim->ranks.world, windrow->exchange};
-    WR_TRY(wr_device_open_at(backend, windrow->precision, wr_ranks_place(sim->ranks), &sim->log,
-                             &sim->device));
-    sim->device->rehearsal = rehearsal;
+    if (sim->fed)
+        sim->device = sim->fed->device;
     WR_TRY(wr_spectral_create(sim->device, sim->grid, options, &sim->spectral));
     WR_TRY(wr_flow_create(sim->spectral, &sim->config, &sim->flow));
     WR_TRY(wr_sgs_create(sim->flow, &sim->sgs));
+    WR_TRY(wr_atmosphere_create(sim->flow, &sim->atmosphere));
+    const wr_temperature *temperature = sim->atmosphere->temperature;
+    WR_TRY(wr_inflow_create(sim->flow, temperature ? &temperature->theta : NULL, &sim->inflow));
+    if (sim->fed)
+        WR_TRY(wr_inflow_prepare_handover(&sim->inflow));
     WR_TRY(wr_turbines_create(sim->flow, &sim->turbines));
     if (windrow->output)
         WR_TRY(wr_output_create(sim, &sim->output));
     return wr_spectral_commit(sim->spectral);
 }
 
-static void dismantle(wr_sim *sim)
+static wr_status assemble(wr_sim *sim, const char *backend, bool rehearsal)
+{
+    WR_TRY(wr_device_open_at(backend, sim->config.windrow.precision, wr_ranks_place(sim->ranks),
+                             &sim->log, &sim->device));
+    sim->device->rehearsal = rehearsal;
+    return wr_sim_each_domain(sim, create_modules);
+}
+
+static wr_status dismantle(wr_sim *sim)
 {
     wr_output_destroy(sim->output);
+    wr_atmosphere_destroy(sim->atmosphere);
     if (sim->turbines)
         wr_turbines_destroy(sim->turbines);
     if (sim->sgs)
@@ -52,13 +67,16 @@ static void dismantle(wr_sim *sim)
         wr_flow_destroy(sim->flow);
     if (sim->spectral)
         wr_spectral_destroy(sim->spectral);
-    wr_device_close(sim->device);
+    if (!sim->fed)
+        wr_device_close(sim->device);
     sim->output = NULL;
+    sim->atmosphere = NULL;
     sim->turbines = NULL;
     sim->sgs = NULL;
     sim->flow = NULL;
     sim->spectral = NULL;
     sim->device = NULL;
+    return WR_OK;
 }
 
 /* Keeps what wr_sim_describe needs of the modules, which a rehearsal does not keep. */
@@ -79,13 +97,52 @@ static wr_status take_stock(wr_sim *sim)
     return WR_OK;
 }
 
+static wr_status check_origin(wr_sim *sim)
+{
+    WR_TRY(wr_origin_choose(sim, false));
+    if (sim->origin.kind == WR_FROM_CHECKPOINT)
+        return WR_OK;
+    WR_TRY(wr_turbines_read_lesgo_restart(sim->turbines));
+    return wr_air_read_lesgo_restart(sim);
+}
+
 static wr_status rehearse(wr_sim *sim)
 {
     WR_TRY(assemble(sim, sim->config.windrow.backend, true));
     WR_TRY(take_stock(sim));
-    WR_TRY(wr_origin_choose(sim, false));
-    return sim->origin.kind == WR_FROM_CHECKPOINT ? WR_OK
-                                                  : wr_turbines_read_lesgo_restart(sim->turbines);
+    WR_TRY(wr_sim_each_domain(sim, check_origin));
+    return wr_precursor_check_clock(sim);
+}
+
+static wr_sim *new_sim(void)
+{
+    wr_sim *sim = calloc(1, sizeof *sim);
+    if (sim) {
+        sim->lock = -1;
+        sim->saved_step = sim->wall_track_bytes = -1;
+    }
+    return sim;
+}
+
+static wr_status open_precursor(wr_sim *sim)
+{
+    WR_TRY(wr_precursor_check_request(&sim->config, &sim->log));
+    if (!*sim->config.windrow.precursor)
+        return WR_OK;
+    wr_sim *precursor = sim->precursor = new_sim();
+    if (!precursor)
+        return wr_out_of_memory(&sim->log);
+    precursor->fed = sim;
+    precursor->log = sim->log;
+    precursor->ranks = sim->ranks;
+    return wr_precursor_read_config(sim, &precursor->config);
+}
+
+static wr_status make_grid(wr_sim *sim)
+{
+    const wr_domain_config *d = &sim->config.domain;
+    sim->grid = wr_grid_make(d->nx, d->ny, d->nz, d->lx, d->ly, d->lz);
+    return WR_OK;
 }
 
 static wr_status read_and_rehearse(wr_sim *sim, const char *path)
@@ -94,26 +151,24 @@ static wr_status read_and_rehearse(wr_sim *sim, const char *path)
     WR_TRY(wr_config_read(path, sim->options.settings, sim->options.setting_count, &sim->log,
                           &config));
     sim->config = config;
-    const wr_domain_config *d = &config.domain;
-    sim->grid = wr_grid_make(d->nx, d->ny, d->nz, d->lx, d->ly, d->lz);
+    WR_TRY(open_precursor(sim));
+    WR_TRY(wr_sim_each_domain(sim, make_grid));
     WR_TRY(wr_check_rank_limits(&sim->config, sim->ranks));
     return rehearse(sim);
 }
 
 wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out)
 {
-    wr_sim *sim = *out = calloc(1, sizeof *sim);
+    wr_sim *sim = *out = new_sim();
     if (!sim)
         return WR_NO_RESOURCE;
-    sim->lock = -1;
-    sim->saved_step = -1;
     if (options)
         sim->options = *options;
     sim->ranks = wr_ranks_of(sim->options.world, &sim->log);
     sim->log.notice = sim->options.notice && wr_is_root(sim->ranks) ? pass_notice_on : NULL;
     sim->log.context = sim;
     const wr_status status = wr_ranks_agree(sim->ranks, read_and_rehearse(sim, path));
-    dismantle(sim);
+    (void)wr_sim_each_domain(sim, dismantle);
     sim->may_start = status == WR_OK;
     return status;
 }
@@ -127,18 +182,31 @@ static wr_status allocate_host_buffers(wr_sim *sim)
     return sim->plane && sim->readings && sim->turbine_states ? WR_OK : wr_out_of_memory(&sim->log);
 }
 
+static wr_status claim_folder(wr_sim *sim)
+{
+    if (sim->config.windrow.output && wr_is_root(sim->ranks))
+        WR_TRY(wr_folder_lock(sim->config.folder, &sim->log, &sim->lock));
+    return wr_origin_choose(sim, true); /* again, now that no other run can change the files */
+}
+
+static wr_status load(wr_sim *sim)
+{
+    double cfl;
+    WR_TRY(allocate_host_buffers(sim));
+    WR_TRY(wr_origin_load(sim));
+    if (sim->atmosphere->temperature)
+        WR_TRY(wr_temperature_settle(sim->atmosphere->temperature));
+    return wr_health_cfl(sim, &cfl);
+}
+
 static wr_status start(wr_sim *sim)
 {
     WR_TRY(wr_sim_fits(sim));
-    if (sim->config.windrow.output && wr_is_root(sim->ranks))
-        WR_TRY(wr_folder_lock(sim->config.folder, &sim->log, &sim->lock));
-    WR_TRY(wr_origin_choose(sim, true)); /* again, now that no other run can change the files */
+    WR_TRY(wr_sim_each_domain(sim, claim_folder));
+    WR_TRY(wr_precursor_check_clock(sim));
     WR_TRY(assemble(sim, sim->stock.backend, false));
-    WR_TRY(allocate_host_buffers(sim));
-    WR_TRY(wr_origin_load(sim));
-    WR_TRY(take_stock(sim));
-    double cfl;
-    return wr_health_cfl(sim, &cfl);
+    WR_TRY(wr_sim_each_domain(sim, load));
+    return take_stock(sim);
 }
 
 wr_status wr_sim_start(wr_sim *sim)
@@ -147,7 +215,8 @@ wr_status wr_sim_start(wr_sim *sim)
         return wr_fail(&sim->log, WR_BAD_INPUT, "a simulation starts once, after it has opened");
     sim->may_start = false;
     WR_TRY(wr_ranks_agree(sim->ranks, start(sim)));
-    sim->running = true;
+    for (wr_sim *domain = sim; domain; domain = domain->precursor)
+        domain->running = true;
     return WR_OK;
 }
 
@@ -158,13 +227,8 @@ wr_status wr_sim_require_running(wr_sim *sim)
                                   "the simulation has not started, or has failed since");
 }
 
-void wr_sim_close(wr_sim *sim)
+static void release(wr_sim *sim)
 {
-    if (!sim)
-        return;
-    if (sim->device)
-        (void)wr_wait(sim->device); /* queued copies may still point into the modules */
-    dismantle(sim);
     wr_folder_unlock(sim->config.folder, sim->lock);
     wr_config_free(&sim->config);
     free(sim->notices_given);
@@ -172,4 +236,16 @@ void wr_sim_close(wr_sim *sim)
     free(sim->readings);
     free(sim->turbine_states);
     free(sim);
+}
+
+void wr_sim_close(wr_sim *sim)
+{
+    if (!sim)
+        return;
+    if (sim->device)
+        (void)wr_wait(sim->device); /* queued copies may still point into the modules */
+    (void)wr_sim_each_domain(sim, dismantle);
+    if (sim->precursor)
+        release(sim->precursor);
+    release(sim);
 }

@@ -1,6 +1,8 @@
 /* A simulation: the modules of a case on one device. The files of core/sim share this. */
 #pragma once
 
+#include "atmosphere/atmosphere.h"
+#include "inflow/inflow.h"
 #include "sgs/sgs.h"
 #include "sim/origin.h"
 #include "sim/output.h"
@@ -32,9 +34,17 @@ struct wr_sim {
     wr_spectral *spectral;
     wr_flow *flow;
     wr_sgs *sgs;
+    wr_atmosphere *atmosphere;
+    wr_inflow inflow;
     wr_turbines *turbines;
     wr_output *output; /* null while nothing may be written */
     double *plane;     /* on the host: room for one level of points or of modes */
+
+    /* A concurrent precursor is a simulation of its own, on the device of the domain that it feeds,
+     * which owns it. */
+    wr_sim *precursor, *fed;
+
+    long long wall_track_bytes; /* the length of iwm_track.dat at the checkpoint, or -1 */
 
     wr_clock clock;
     bool may_start;       /* opened, and not yet started */
@@ -43,6 +53,7 @@ struct wr_sim {
     long long cfl_step;   /* when clock.cfl was measured, with a fixed step */
     long long saved_step; /* of the latest checkpoint of this run, or -1 */
     int lock;             /* the descriptor that holds the case folder, or -1 */
+    double rate;          /* that chooses the coming CFL step */
 
     /* What the public API hands out. */
     wr_coupling_result coupling[WR_COUPLING_COUNT];
@@ -53,6 +64,9 @@ struct wr_sim {
 
 /* WR_BAD_INPUT unless the simulation is running. */
 wr_status wr_sim_require_running(wr_sim *sim);
+
+/* Does `work` on the precursor, if there is one, and then on `sim`, whose log gets any failure. */
+wr_status wr_sim_each_domain(wr_sim *sim, wr_status (*work)(wr_sim *domain));
 
 /* One time step, without output. */
 wr_status wr_sim_advance(wr_sim *sim);

@@ -1,31 +1,47 @@
-/* The time step. On one rank it only queues work, but for the one number that a CFL step waits for.
- */
+/* The time step. On one rank it only queues work, but for the few numbers that a CFL step or a
+ * controller waits for. A precursor goes through each part together with the domain it feeds. */
 #include "sim/health.h"
+#include "sim/precursor.h"
 #include "sim/sim.h"
+
+/* What needs no dt goes first, and keeps the device busy while the host waits for the rate. */
+static wr_status begin(wr_sim *sim)
+{
+    WR_TRY(wr_atmosphere_request_wind(sim->atmosphere, sim->clock.step + 1));
+    WR_TRY(wr_walls_update(sim->flow));
+    WR_TRY(wr_turbines_request_wind(sim->turbines, sim->clock.step + 1));
+    return sim->config.time.use_cfl_dt ? wr_health_rate_for_step(sim, &sim->rate) : WR_OK;
+}
+
+static wr_status advance(wr_sim *sim)
+{
+    wr_clock *clock = &sim->clock;
+    const wr_weights weights = wr_clock_tick(clock, &sim->config, sim->rate);
+    WR_TRY(wr_turbines_sample(sim->turbines, clock));
+    WR_TRY(wr_atmosphere_update_floor(sim->atmosphere, clock));
+    WR_TRY(wr_sgs_update(sim->sgs, clock));
+    WR_TRY(wr_atmosphere_advance(sim->atmosphere, wr_sgs_eddies(sim->sgs), clock, weights));
+    WR_TRY(wr_turbines_add_force(sim->turbines, clock, weights));
+    WR_TRY(wr_flow_project(sim->flow, weights));
+    /* A precursor's exchange must be over before the other domain starts one. */
+    return sim->fed ? wr_flow_await_ghosts(sim->flow) : WR_OK;
+}
+
+static wr_status finish(wr_sim *sim)
+{
+    WR_TRY(wr_inflow_apply(&sim->inflow, sim->clock.dt));
+    sim->rate_requested = sim->config.time.use_cfl_dt;
+    if (sim->rate_requested)
+        WR_TRY(wr_flow_request_rate(sim->flow));
+    WR_TRY(wr_flow_await_ghosts(sim->flow));
+    return sim->rate_requested ? WR_OK : wr_health_watch(sim);
+}
 
 wr_status wr_sim_advance(wr_sim *sim)
 {
-    wr_flow *flow = sim->flow;
-    wr_clock *clock = &sim->clock;
-    const bool cfl_step = sim->config.time.use_cfl_dt;
-
-    /* What needs no dt goes first, and keeps the device busy while the host waits for the rate. */
-    WR_TRY(wr_walls_update(flow));
-    WR_TRY(wr_turbines_request_wind(sim->turbines, clock->step + 1));
-    double rate = 0;
-    if (cfl_step)
-        WR_TRY(wr_health_rate_for_step(sim, &rate));
-    const wr_weights weights = wr_clock_tick(clock, &sim->config, rate);
-
-    WR_TRY(wr_turbines_sample(sim->turbines, clock));
-    WR_TRY(wr_sgs_update(sim->sgs, clock));
-    WR_TRY(wr_flow_advance(flow, wr_sgs_eddies(sim->sgs), weights));
-    WR_TRY(wr_turbines_add_force(sim->turbines, clock, weights));
-    WR_TRY(wr_flow_project(flow, weights));
-
-    sim->rate_requested = cfl_step;
-    if (cfl_step)
-        WR_TRY(wr_flow_request_rate(flow));
-    WR_TRY(wr_flow_await_ghosts(flow));
-    return cfl_step ? WR_OK : wr_health_watch(sim);
+    WR_TRY(wr_sim_each_domain(sim, begin));
+    wr_precursor_share_rate(sim);
+    WR_TRY(wr_sim_each_domain(sim, advance));
+    WR_TRY(wr_precursor_hand_over(sim));
+    return wr_sim_each_domain(sim, finish);
 }

@@ -118,6 +118,23 @@ WR_INLINE int wr_point_index(wr_layout layout, int i, int j)
     return layout.swapped ? i * layout.na + j : j * layout.na + i;
 }
 
+/* Columns (first + m) mod nx for 0 <= m < count, with 0 <= first < nx. */
+typedef struct wr_columns {
+    int first, count;
+} wr_columns;
+
+/* The m of column i; it is `count` or more outside. */
+WR_INLINE int wr_column_number(wr_columns columns, int i, int nx)
+{
+    return i < columns.first ? i - columns.first + nx : i - columns.first;
+}
+
+/* A number for each point of the domain that does not depend on the layout. */
+WR_INLINE wr_index wr_cell_number(wr_layout layout, wr_point point, int level)
+{
+    return (wr_index)level * wr_point_count(layout) + point.j * wr_layout_nx(layout) + point.i;
+}
+
 WR_INLINE wr_complex *wr_coefficient(wr_spectrum field, int level, int index)
 {
     return field.data + (wr_index)(level - field.first_level) * field.modes + index;

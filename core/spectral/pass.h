@@ -33,7 +33,8 @@ typedef struct wr_advance_args {
     bool on_faces[WR_MAX_COMPONENTS];
     int flux[WR_MAX_COMPONENTS][3]; /* numbers of the flux term's outputs */
     wr_column column;
-    double now, before;     /* the weights of this tendency and of the last, times dt */
+    /* The weights of this tendency and of the last, times dt. */
+    double now[WR_MAX_COMPONENTS], before[WR_MAX_COMPONENTS];
     double *mean_flux_rise; /* gets the plane mean of d flux[z] / dz, as [level][component] */
 } wr_advance_args;
 
@@ -68,10 +69,10 @@ WR_INLINE wr_real wr_flux_rdz(const wr_advance_args *a, int component, int level
 }
 
 /* Adams-Bashforth. A Nyquist mode starts each step from zero. */
-WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, bool nyquist, wr_complex value,
-                                 wr_complex tendency, wr_complex last_tendency)
+WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, int component, bool nyquist,
+                                 wr_complex value, wr_complex tendency, wr_complex last_tendency)
 {
-    const wr_complex change =
-        wr_add(wr_scale(WR_REAL(a->now), tendency), wr_scale(WR_REAL(a->before), last_tendency));
+    const wr_complex change = wr_add(wr_scale(WR_REAL(a->now[component]), tendency),
+                                     wr_scale(WR_REAL(a->before[component]), last_tendency));
     return wr_add(wr_scale(nyquist ? 0 : 1, value), change);
 }

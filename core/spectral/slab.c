@@ -37,6 +37,11 @@ wr_levels wr_all_faces(const wr_spectral *spectral)
     return (wr_levels){0, spectral->grid.nz + 1};
 }
 
+wr_levels wr_inner_faces(const wr_spectral *spectral)
+{
+    return wr_common_levels(wr_faces(spectral), (wr_levels){1, spectral->grid.nz - 1});
+}
+
 int wr_level_owner(const wr_spectral *spectral, int level)
 {
     int rank = spectral->ranks.count - 1;

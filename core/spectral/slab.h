@@ -13,6 +13,8 @@ enum { WR_GHOSTS = 2 }; /* the deepest halo, and so the fewest levels in a slab 
 
 wr_levels wr_all_centres(const wr_spectral *spectral);
 wr_levels wr_all_faces(const wr_spectral *spectral);
+/* wr_faces without the floor and the top. */
+wr_levels wr_inner_faces(const wr_spectral *spectral);
 wr_levels wr_faces_of_rank(const wr_spectral *spectral, int rank);
 
 int wr_level_owner(const wr_spectral *spectral, int level);

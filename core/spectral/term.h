@@ -17,7 +17,7 @@
 
 #include "spectral/layout.h"
 
-enum { WR_MAX_INPUTS = 21, WR_MAX_CARRIED = 12, WR_MAX_OUTPUTS = 12, WR_MAX_COMPONENTS = 3 };
+enum { WR_MAX_INPUTS = 21, WR_MAX_CARRIED = 12, WR_MAX_OUTPUTS = 12, WR_MAX_COMPONENTS = 4 };
 
 typedef struct wr_term_shape {
     bool padded;      /* works on a grid that is fine enough to dealias a product */

@@ -7,12 +7,12 @@
 
 _Static_assert(sizeof(wr_synthesis_args) <= WR_MAX_ARGS_BYTES, "the largest arguments must fit");
 
-static wr_batch batch_of(int fields, wr_levels levels)
+wr_batch wr_batch_of(int fields, wr_levels levels)
 {
     return (wr_batch){fields, levels.first, fields * levels.count};
 }
 
-static wr_levels ticks_of(wr_batch batch)
+wr_levels wr_batch_ticks(wr_batch batch)
 {
     return (wr_levels){0, wr_ceil_div(batch.planes, WR_PLANES_A_TICK)};
 }
@@ -28,29 +28,29 @@ wr_status wr_transforms_reserve(wr_spectral *spectral, size_t borrowed)
 wr_status wr_synthesize(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
                         int count, wr_levels levels)
 {
-    wr_synthesis_args args = {.batch = batch_of(count, levels), .column = spectral->column};
+    wr_synthesis_args args = {.batch = wr_batch_of(count, levels), .column = spectral->column};
     memcpy(args.source, sources, count * sizeof *sources);
     memcpy(args.to, to, count * sizeof *to);
-    return wr_march(spectral, WR_JOB(synthesis, &args), ticks_of(args.batch));
+    return wr_march(spectral, WR_JOB(synthesis, &args), wr_batch_ticks(args.batch));
 }
 
 wr_status wr_find_peak(wr_spectral *spectral, const wr_source *sources, int count, wr_levels levels,
                        double *out)
 {
-    wr_peak_args args = {.batch = batch_of(count, levels)};
+    wr_peak_args args = {.batch = wr_batch_of(count, levels)};
     memcpy(args.source, sources, count * sizeof *sources);
     wr_job job = WR_JOB(peak, &args);
     job.peak = out;
-    return wr_march(spectral, job, ticks_of(args.batch));
+    return wr_march(spectral, job, wr_batch_ticks(args.batch));
 }
 
 wr_status wr_analyze(wr_spectral *spectral, const wr_planes *from, const wr_sink *sinks, int count,
                      wr_levels levels)
 {
-    wr_analysis_args args = {.batch = batch_of(count, levels)};
+    wr_analysis_args args = {.batch = wr_batch_of(count, levels)};
     memcpy(args.from, from, count * sizeof *from);
     memcpy(args.sink, sinks, count * sizeof *sinks);
-    return wr_march(spectral, WR_JOB(analysis, &args), ticks_of(args.batch));
+    return wr_march(spectral, WR_JOB(analysis, &args), wr_batch_ticks(args.batch));
 }
 
 static wr_status reduce_planes(wr_spectral *spectral, wr_reduction_id id, wr_planes field,

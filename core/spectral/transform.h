@@ -31,6 +31,10 @@ wr_status wr_mirror_modes(wr_spectral *spectral, const wr_spectrum *fields, int 
 /* Set-up: the transforms here will be called while `borrowed` bytes of scratch are lent out. */
 wr_status wr_transforms_reserve(wr_spectral *spectral, size_t borrowed);
 
+/* For a term whose ticks count planes: its batch, and the ticks that cover it. */
+wr_batch wr_batch_of(int fields, wr_levels levels);
+wr_levels wr_batch_ticks(wr_batch batch);
+
 /* `field` as it is, Nyquist modes included; and the same without them. */
 wr_source wr_source_whole(wr_spectrum field);
 wr_source wr_source_resolved(wr_spectrum field);

@@ -40,7 +40,7 @@ def test_the_manual_has_every_option_and_report_field(windrow, make_case):
         (["backends", "now"], "takes no arguments"),
         (["verify", "CASE"], "not built"),
         (["run", "CASE", "CASE"], "two cases"),
-        (["run", "CASE", "--precursor", "CASE"], "not built"),
+        (["run", "CASE", "--precursor", "CASE"], "a domain that it feeds has 4"),
         (["run", "CASE", "--step", "3"], "no option --step"),
         (["run", "CASE", "--steps"], "needs a value"),
         (["run", "CASE", "--report", "--no-output"], "needs a value"),

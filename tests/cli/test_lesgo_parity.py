@@ -38,7 +38,7 @@ def assert_parity(shared, windrow, patterns, *flags, ranks=1):
     "setting",
     [None, "slab_depth=1", "slab_depth=3", "slab_depth=all", "fused_axis=x", "fused_axis=y"],
 )
-@pytest.mark.parametrize("family", ["flow", "disk", "sgs", "line"])
+@pytest.mark.parametrize("family", ["flow", "disk", "sgs", "line", "abl", "inflow", "wall"])
 def test_results_match_lesgos(shared, windrow, family, setting):
     flags = [f"--set WINDROW.{setting}"] if setting else []
     assert_parity(shared, windrow, [f"{family}_*"], *flags)
@@ -51,14 +51,15 @@ def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
 
 
 def test_every_real_file_is_understood(shared, windrow, tmp_path):
-    """A file is accepted, or refused only for something that is not built."""
+    """A file is accepted, or refused only for what is not built or not beside it."""
     files = [*shared.glob("reference/*/input/**/lesgo.conf"), *shared.glob("lesgo-cases/*/*.conf")]
     assert len(files) > 30
     for file in files:
         (tmp_path / "lesgo.conf").write_bytes(file.read_bytes())
         done = windrow("check", tmp_path, status=None)
         refusal = done.returncode == 2 and "which is not built" in done.stderr
-        assert done.returncode == 0 or refusal, f"{file}: {done.stderr}"
+        incomplete = re.search("needs a precursor|coriolis.dat|u_file names", done.stderr)
+        assert done.returncode == 0 or refusal or incomplete, f"{file}: {done.stderr}"
 
 
 def test_an_old_file_keeps_its_rough_wall(shared, windrow, tmp_path):

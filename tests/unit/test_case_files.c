@@ -125,13 +125,6 @@ static void what_is_not_built_is_refused_by_name(void **state)
     (void)state;
     const char *requests[][2] = {
         {"WINDROW.with=disks,level_set", "with asks for a level set"},
-        {"WINDROW.with=scalars", "with asks for temperature"},
-        {"WINDROW.precursor=other", "precursor asks for"},
-        {"CORIOLIS.coriolis_forcing=1", "coriolis_forcing asks for"},
-        {"FLOW_COND.lbc_mom=3", "lbc_mom asks for"},
-        {"FLOW_COND.inflow_type=1", "inflow_type asks for"},
-        {"FLOW_COND.use_sponge=T", "use_sponge asks for"},
-        {"FLOW_COND.use_random_force=T", "use_random_force asks for"},
     };
     char path[WR_PATH_SIZE];
     put(path, "lesgo.conf", "TIME {\n}\n");

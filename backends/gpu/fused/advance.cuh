@@ -137,7 +137,8 @@ template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct 
         wr_complex *value = state(pass.args.value), *last = state(pass.args.tendency), next[KEPT];
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
-            next[r] = wr_advanced(&pass.args, nyquist_column() || (r == KEPT / 2 && column.j == 0),
+            next[r] = wr_advanced(&pass.args, component,
+                                  nyquist_column() || (r == KEPT / 2 && column.j == 0),
                                   value[r * STRIDE], tendency[r], last[r * STRIDE]);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)

@@ -1,0 +1,116 @@
+/* Convection with the atmosphere's share of the work at its points: the Coriolis force, the sponge
+ * and the advection of temperature. They are variants of their own, so that a plain run pays for
+ * none of it. Tick k takes level k, and gives the temperature's source at centre k - 1. */
+#pragma once
+
+#include "flow/convection_terms.h"
+
+/* The sponge's rates on one level. */
+typedef struct wr_damping {
+    double centre, face;
+} wr_damping;
+
+typedef struct wr_air_args {
+    wr_convection_args convection; /* its force includes the geostrophic pressure gradient */
+    double spin;                   /* the vorticity of the frame */
+    const wr_damping *sponge;      /* levels 0 .. cells */
+    wr_spectrum theta;
+    wr_spectrum floor_shear; /* "level" 0 is du/dz and 1 is dv/dz; see wr_air_mode */
+} wr_air_args;
+
+enum { WR_THETA = 3 }; /* its number among the components of a time advance */
+enum { WR_BELOW_THETA = WR_CONVECTION_CARRIED, WR_PENDING_THETA };
+
+/* The inputs are w, theta if `heated`, u, v, omega_z, and the floor's shear if `sheared`. */
+WR_CONSTEXPR wr_term_shape wr_air_shape_for(bool heated, bool sheared)
+{
+    wr_term_shape shape = wr_convection_shape();
+    shape.inputs += heated + 2 * sheared;
+    shape.slopes += heated;
+    shape.carried += 2 * heated;
+    shape.outputs += heated;
+    return shape;
+}
+
+/* The Coriolis force is u x spin, so the spin joins the mean of omega_z.
+ *
+ * Without a subgrid model the lowest cell takes the floor's own gradients. Where these are not
+ * linear in the wind, a `sheared` term brings them in on tick 1. */
+WR_INLINE wr_complex wr_air_mode(const wr_air_args *a, bool heated, int field, wr_mode mode,
+                                 int tick)
+{
+    if (heated && field == 1)
+        return *wr_coefficient(a->theta, wr_min_int(tick, a->convection.flow.column.cells - 1),
+                               mode.index);
+    const int plain = field == 0 ? 0 : field - heated;
+    if (plain > WR_IN_OMEGA_Z)
+        return wr_scale(tick == 1 ? 1 : 0,
+                        *wr_coefficient(a->floor_shear, plain - WR_IN_OMEGA_Z - 1, mode.index));
+    wr_complex value = wr_convection_input(&a->convection, plain, mode, tick);
+    if (plain == WR_IN_OMEGA_Z && mode.index == 0)
+        value.re += WR_REAL(a->spin);
+    return value;
+}
+
+/* A level's mean is still that of the start of the step, as long as a tick may read it. */
+WR_INLINE wr_real wr_departure(const wr_strain_source *flow, int axis, int level, wr_real value)
+{
+    return value -
+           wr_coefficient(flow->velocity[axis], wr_min_int(level, flow->column.cells - 1), 0)->re;
+}
+
+WR_INLINE void wr_damp(const wr_air_args *a, int level, const wr_real *in, wr_real *below,
+                       wr_real *out)
+{
+    const wr_strain_source *flow = &a->convection.flow;
+    const wr_real centre = WR_REAL(a->sponge[level].centre), face = WR_REAL(a->sponge[level].face);
+    below[WR_PENDING_X] -= centre * wr_departure(flow, 0, level, in[WR_IN_U]);
+    below[WR_PENDING_Y] -= centre * wr_departure(flow, 1, level, in[WR_IN_V]);
+    out[2] -= face * wr_departure(flow, 2, level, in[WR_IN_W]);
+}
+
+WR_INLINE void wr_air_at(const wr_air_args *a, bool heated, bool sheared, wr_site site,
+                         const wr_real *in, wr_real *below, wr_real *out)
+{
+    const wr_term_shape shape = wr_air_shape_for(heated, sheared);
+    const wr_real *rest = in + shape.slopes, *d_dx = in + shape.inputs, *d_dy = d_dx + shape.slopes;
+    const wr_real plain[] = {in[0], rest[0], rest[1], rest[2], d_dx[0], d_dy[0]};
+    const wr_real half_w = in[0] / 2;
+    wr_convection_point(&a->convection, site, plain, below, out);
+    wr_damp(a, site.tick, plain, below, out);
+    if (sheared) {
+        out[0] -= half_w * rest[3];
+        out[1] -= half_w * rest[4];
+    }
+    if (heated) {
+        const wr_real rdz = wr_face_rdz(a->convection.flow.column, site.tick);
+        const wr_real lift = half_w * rdz * (in[1] - below[WR_BELOW_THETA]);
+        out[WR_THETA] = below[WR_PENDING_THETA] - lift;
+        below[WR_BELOW_THETA] = in[1];
+        below[WR_PENDING_THETA] = -(plain[WR_IN_U] * d_dx[1] + plain[WR_IN_V] * d_dy[1] + lift);
+    }
+}
+
+#define WR_AIR_TERM(name, heated, sheared)                                                         \
+    typedef wr_air_args wr_##name##_args;                                                          \
+    WR_CONSTEXPR wr_term_shape wr_##name##_shape(void)                                             \
+    {                                                                                              \
+        return wr_air_shape_for(heated, sheared);                                                  \
+    }                                                                                              \
+    WR_INLINE wr_complex wr_##name##_input(const wr_air_args *a, int field, wr_mode mode,          \
+                                           int tick)                                               \
+    {                                                                                              \
+        return wr_air_mode(a, heated, field, mode, tick);                                          \
+    }                                                                                              \
+    WR_INLINE void wr_##name##_point(const wr_air_args *a, wr_site site, const wr_real *in,        \
+                                     wr_real *carry, wr_real *out)                                 \
+    {                                                                                              \
+        wr_air_at(a, heated, sheared, site, in, carry, out);                                       \
+    }                                                                                              \
+    WR_NO_OUTPUT(name)                                                                             \
+    WR_NO_STREAM(name)
+
+WR_AIR_TERM(neutral_air, false, false)
+WR_AIR_TERM(heated_air, true, false)
+WR_AIR_TERM(sheared_neutral_air, false, true)
+WR_AIR_TERM(sheared_heated_air, true, true)

@@ -1,0 +1,60 @@
+/* Buoyancy, the random force, and the wind that the Coriolis controller steers. */
+#pragma once
+
+#include "base/random_formulas.h"
+#include "spectral/layout.h"
+
+typedef struct wr_buoyancy_args {
+    wr_layout layout;
+    wr_spectrum theta, w, tendency;
+    double gravity;
+    double now; /* the weight of this step's tendency, times dt */
+} wr_buoyancy_args;
+
+/* On an inner face. The pressure holds the plane's mean. */
+WR_INLINE void wr_buoyancy_at(const wr_buoyancy_args *a, int i, int j, int face)
+{
+    const int mode = wr_mode_at(a->layout, i, j).index;
+    const wr_complex force = wr_scale(mode == 0 ? 0 : WR_REAL(a->gravity),
+                                      wr_midpoint(*wr_coefficient(a->theta, face - 1, mode),
+                                                  *wr_coefficient(a->theta, face, mode)));
+    wr_complex *w = wr_coefficient(a->w, face, mode);
+    wr_complex *tendency = wr_coefficient(a->tendency, face, mode);
+    const wr_complex sum = wr_add(*tendency, force);
+    *w = wr_add(*w, wr_scale(WR_REAL(a->now), force));
+    *tendency = sum;
+}
+
+typedef struct wr_random_force_args {
+    wr_layout layout;
+    wr_planes force[2]; /* along y and z */
+    double rms;
+    unsigned long long key;
+} wr_random_force_args;
+
+WR_INLINE void wr_random_force_at(const wr_random_force_args *a, int i, int j, int level)
+{
+    const wr_point point = wr_point_at(a->layout, i, j);
+    const wr_index cell = wr_cell_number(a->layout, point, level);
+    WR_UNROLL
+    for (int n = 0; n < 2; n++)
+        *wr_value(a->force[n], level, point.index) =
+            WR_REAL(a->rms * wr_noise(a->key, 2 * cell + n));
+}
+
+typedef struct wr_mean_wind_args {
+    wr_spectrum velocity[2];
+    int first, count; /* this rank's part of the two levels round `height` */
+    double height;    /* in cells above the lowest centre */
+    double *wind;     /* gets u and v */
+} wr_mean_wind_args;
+
+/* Item `axis` interpolates that component's plane means. */
+WR_INLINE void wr_mean_wind_at(const wr_mean_wind_args *a, int axis, int j, int k)
+{
+    (void)j, (void)k;
+    double sum = 0;
+    for (int level = a->first; level < a->first + a->count; level++)
+        sum += (1 - fabs(a->height - level)) * wr_coefficient(a->velocity[axis], level, 0)->re;
+    a->wind[axis] = sum;
+}

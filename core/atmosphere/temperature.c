@@ -1,0 +1,196 @@
+#include "atmosphere/temperature.h"
+
+#include "atmosphere/air_terms.h"
+#include "atmosphere/force_kernels.h"
+#include "flow/start_kernels.h"
+
+bool wr_has_surface_layer(const wr_config *config)
+{
+    return config->windrow.scalars && !config->scalars.passive_scalar &&
+           config->flow_cond.lbc_mom == WR_MOM_LOG_LAW;
+}
+
+double wr_lapse_rate(const wr_config *config)
+{
+    return config->scalars.lapse_rate * config->domain.z_i / config->scalars.t_scale;
+}
+
+static double gravity_of(const wr_config *config)
+{
+    return config->scalars.g * config->domain.z_i / (config->model.u_star * config->model.u_star);
+}
+
+static double theta_of(const wr_config *config, double kelvin)
+{
+    return (kelvin - config->scalars.t_scale) / config->scalars.t_scale;
+}
+
+static wr_status read_table(wr_temperature *temperature, wr_log *log)
+{
+    const wr_config *config = temperature->flow->config;
+    char path[WR_PATH_SIZE];
+    WR_TRY(wr_path_join(path, log, config->folder, "lbc_scal.dat"));
+    if (!wr_path_exists(path))
+        return wr_config_fail(config, log, "SCALARS", "read_lbc_scal",
+                              "is true, but there is no %s, with rows of time (s) and %s", path,
+                              config->scalars.lbc_scal ? "heat flux (K m/s)" : "temperature (K)");
+    return wr_table_read_times(path, 2, log, &temperature->table);
+}
+
+wr_status wr_temperature_create(wr_flow *flow, wr_temperature *out)
+{
+    wr_spectral *spectral = flow->spectral;
+    const wr_scalars_config *scalars = &flow->config->scalars;
+    *out = (wr_temperature){
+        .flow = flow, .surface_value = scalars->lbc_scal ? scalars->flux_bot : scalars->scal_bot};
+    WR_TRY(wr_spectrum_alloc(spectral, wr_with_ghosts(spectral, wr_centres(spectral), WR_GHOSTS),
+                             &out->theta));
+    WR_TRY(wr_spectrum_alloc(spectral, wr_centres(spectral), &out->tendency));
+    WR_TRY(wr_planes_alloc(spectral, (wr_levels){0, WR_SURFACE_PLANES}, &out->surface));
+    return wr_has_surface_layer(flow->config) && scalars->read_lbc_scal
+               ? read_table(out, spectral->device->log)
+               : WR_OK;
+}
+
+void wr_temperature_destroy(wr_temperature *temperature)
+{
+    wr_table_free(&temperature->table);
+}
+
+static wr_status require_profile(const wr_config *config, wr_log *log)
+{
+    if (config->scalars.ic_z.count > 0)
+        return WR_OK;
+    return wr_config_fail(config, log, "SCALARS", "ic_z",
+                          "is missing, and no restart file holds a temperature; give the heights "
+                          "(m) of its profile, and their temperatures (K) in ic_theta");
+}
+
+/* In K, at a height in m. */
+static double profile_at(const wr_scalars_config *scalars, double z)
+{
+    const double *heights = scalars->ic_z.values, *values = scalars->ic_theta.values;
+    const int last = scalars->ic_z.count - 1;
+    if (z >= heights[last])
+        return values[last] + scalars->lapse_rate * (z - heights[last]);
+    int above = 0;
+    while (heights[above] <= z)
+        above++;
+    if (above == 0)
+        return values[0];
+    const double share = (z - heights[above - 1]) / (heights[above] - heights[above - 1]);
+    return values[above - 1] + share * (values[above] - values[above - 1]);
+}
+
+wr_status wr_temperature_start(wr_temperature *temperature)
+{
+    wr_spectral *spectral = temperature->flow->spectral;
+    const wr_config *config = temperature->flow->config;
+    const wr_levels centres = wr_centres(spectral);
+    WR_TRY(require_profile(config, spectral->device->log));
+    for (int k = centres.first; k < centres.first + centres.count; k++) {
+        const double z = (k + 0.5) * spectral->grid.dz * config->domain.z_i;
+        const wr_shift_mean_args args = {temperature->theta,
+                                         theta_of(config, profile_at(&config->scalars, z))};
+        WR_TRY(wr_launch(spectral->device, WR_KERNEL_shift_mean, (wr_box){1, 1, 1, k, 2}, &args));
+    }
+    return WR_OK;
+}
+
+wr_status wr_temperature_settle(wr_temperature *temperature)
+{
+    wr_spectral *spectral = temperature->flow->spectral;
+    WR_TRY(wr_mirror_modes(spectral, (wr_spectrum[]){temperature->theta, temperature->tendency}, 2,
+                           wr_centres(spectral)));
+    wr_halo_of_spectrum(spectral, temperature->theta, 1);
+    return wr_links_exchange(spectral->links, WR_AT_halo);
+}
+
+static double scaled_surface_value(const wr_temperature *temperature)
+{
+    const wr_config *config = temperature->flow->config;
+    return config->scalars.lbc_scal
+               ? temperature->surface_value / (config->model.u_star * config->scalars.t_scale)
+               : theta_of(config, temperature->surface_value);
+}
+
+wr_status wr_temperature_update_surface(wr_temperature *temperature, double table_time)
+{
+    const wr_flow *flow = temperature->flow;
+    wr_spectral *spectral = flow->spectral;
+    const wr_config *config = flow->config;
+    const double old_value = scaled_surface_value(temperature), height = spectral->grid.dz / 2;
+    if (temperature->table.rows > 0)
+        temperature->surface_value = wr_table_lookup(&temperature->table, 1, table_time);
+    if (!wr_wall_is_here(flow, WR_FLOOR))
+        return WR_OK;
+
+    wr_source lowest = wr_source_resolved(temperature->theta);
+    lowest.gain = flow->walls.filter.gain;
+    const wr_planes filtered = wr_plane_view(spectral, temperature->surface, WR_SURFACE_THETA, 0);
+    WR_TRY(wr_synthesize(spectral, &lowest, &filtered, 1, (wr_levels){0, 1}));
+    const wr_surface_layer_args args = {.layout = spectral->layout,
+                                        .wind = flow->walls.law[WR_FLOOR].wind,
+                                        .wall = flow->walls.law[WR_FLOOR].side.planes,
+                                        .surface = temperature->surface,
+                                        .fixed_flux = config->scalars.lbc_scal == 1,
+                                        .old_value = old_value,
+                                        .value = scaled_surface_value(temperature),
+                                        .height = height,
+                                        .zo = config->flow_cond.zo,
+                                        .zo_heat = config->scalars.zo_s,
+                                        .log_momentum = log(height / config->flow_cond.zo),
+                                        .log_heat = log(height / config->scalars.zo_s),
+                                        .kappa = config->model.vonk,
+                                        .gravity = gravity_of(config)};
+    return wr_launch(spectral->device, WR_KERNEL_surface_layer,
+                     wr_point_box(spectral, (wr_levels){0, 1}, 14), &args);
+}
+
+wr_heat_args wr_temperature_join(wr_temperature *temperature, wr_flow_terms *terms,
+                                 wr_weights weights)
+{
+    const wr_config *config = temperature->flow->config;
+    wr_advance_args *advance = &terms->advance;
+    advance->components = WR_THETA + 1;
+    advance->value[WR_THETA] = temperature->theta;
+    advance->tendency[WR_THETA] = temperature->tendency;
+    for (int axis = 0; axis < 3; axis++)
+        advance->flux[WR_THETA][axis] = WR_HEAT_X + axis;
+    /* Its Euler start is its own. The pressure's weight is a dt, whatever the velocity's start. */
+    const double dt = weights.now + weights.before;
+    advance->now[WR_THETA] = temperature->has_history ? weights.pressure : dt;
+    advance->before[WR_THETA] = dt - advance->now[WR_THETA];
+    temperature->has_history = true;
+    return (wr_heat_args){.stress = terms->stress,
+                          .theta = temperature->theta,
+                          .floor_flux = wr_plane_view(temperature->flow->spectral,
+                                                      temperature->surface, WR_SURFACE_FLUX, 0),
+                          .per_prandtl = 1 / config->scalars.pr_sgs,
+                          .lapse_rate = wr_lapse_rate(config)};
+}
+
+wr_status wr_temperature_add_buoyancy(wr_temperature *temperature, wr_weights weights)
+{
+    const wr_flow *flow = temperature->flow;
+    wr_spectral *spectral = flow->spectral;
+    if (flow->config->scalars.passive_scalar)
+        return WR_OK;
+    const wr_buoyancy_args args = {spectral->layout,         temperature->theta,
+                                   flow->velocity[WR_Z],     flow->tendency[WR_Z],
+                                   gravity_of(flow->config), weights.now};
+    return wr_launch(spectral->device, WR_KERNEL_buoyancy,
+                     wr_mode_box(spectral, wr_inner_faces(spectral), 10), &args);
+}
+
+wr_status wr_temperature_mean_flux(wr_temperature *temperature, double *flux)
+{
+    wr_flow *flow = temperature->flow;
+    wr_spectral *spectral = flow->spectral;
+    double sum;
+    WR_TRY(wr_sum_planes(spectral, temperature->surface, (wr_levels){WR_SURFACE_FLUX, 1},
+                         flow->level_sums));
+    WR_TRY(wr_download(spectral->device, WR_AT_wall_stress, &sum, flow->level_sums, sizeof sum));
+    WR_TRY(wr_ranks_broadcast(spectral->ranks, &sum, sizeof sum)); /* the root has the floor */
+    return wr_flow_mean_flux(flow, WR_THETA, sum / wr_point_count(spectral->layout), flux);
+}

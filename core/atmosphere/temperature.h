@@ -1,0 +1,48 @@
+/* Potential temperature: its state, the surface layer under it, and its buoyancy.
+ *
+ * It is carried as theta = T / T_scale - 1, so that single precision keeps its small changes. */
+#pragma once
+
+#include "atmosphere/heat_terms.h"
+#include "atmosphere/surface_kernels.h"
+#include "case/table.h"
+#include "flow/flow.h"
+
+typedef struct wr_temperature {
+    wr_flow *flow;
+
+    /* The state. Both fields are on wr_centres, and theta has ghost levels. */
+    wr_spectrum theta, tendency;
+    bool has_history;
+    wr_planes surface;    /* "levels" WR_PSI_M and so on; all zero without a surface layer */
+    double surface_value; /* the latest temperature (K) or heat flux (K m/s) of the ground */
+
+    wr_table table; /* lbc_scal.dat, if it has rows */
+} wr_temperature;
+
+/* Destroy `out` after a failure too. */
+wr_status wr_temperature_create(wr_flow *flow, wr_temperature *out);
+void wr_temperature_destroy(wr_temperature *temperature);
+
+bool wr_has_surface_layer(const wr_config *config);
+/* d theta / dz at the top. */
+double wr_lapse_rate(const wr_config *config);
+
+/* Sets a new field from the case's profile, which is WR_BAD_INPUT if it gives none. */
+wr_status wr_temperature_start(wr_temperature *temperature);
+
+/* After theta has changed: mirrors it (see wr_flow_mirror) and fills its ghost levels. */
+wr_status wr_temperature_settle(wr_temperature *temperature);
+
+/* Replaces the neutral floor that wr_walls_update left. `table_time` is in s. */
+wr_status wr_temperature_update_surface(wr_temperature *temperature, double table_time);
+
+/* Adds theta to a time advance, and gives the arguments of its flux term. */
+wr_heat_args wr_temperature_join(wr_temperature *temperature, wr_flow_terms *terms,
+                                 wr_weights weights);
+
+/* After that advance, and before the projection. */
+wr_status wr_temperature_add_buoyancy(wr_temperature *temperature, wr_weights weights);
+
+/* The plane mean of the subgrid heat flux on faces 0 .. nz, in the latest step. It waits. */
+wr_status wr_temperature_mean_flux(wr_temperature *temperature, double *flux);

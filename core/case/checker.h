@@ -1,0 +1,28 @@
+/* What the rules for keys are made of. Private to core/case. */
+#pragma once
+
+#include "case/keys.h"
+
+/* Far beyond real use, and yet products of a few such scales neither overflow nor vanish. */
+#define WR_SMALLEST_SCALE 1e-12
+#define WR_LARGEST_SCALE 1e12
+
+typedef struct wr_checker {
+    wr_config *config;
+    wr_log *log;
+    const char *block;
+} wr_checker;
+
+#define wr_refuse(c, key, ...) wr_config_fail((c)->config, (c)->log, (c)->block, key, __VA_ARGS__)
+#define wr_remark(c, key, ...) wr_config_notice((c)->config, (c)->log, (c)->block, key, __VA_ARGS__)
+
+double wr_checked_number(const wr_checker *c, const char *key);
+
+/* A `high` of INT_MAX goes unmentioned. */
+wr_status wr_check_within(const wr_checker *c, const char *key, double low, double high);
+wr_status wr_check_positive(const wr_checker *c, const char *key);
+wr_status wr_check_bounded(const wr_checker *c, const char *key);
+
+/* The parts of wr_check_and_derive that air_rules.c holds. */
+wr_status wr_check_atmosphere(wr_config *config, wr_log *log);
+wr_status wr_check_inflow(wr_config *config, wr_log *log);

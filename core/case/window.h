@@ -1,0 +1,12 @@
+/* The bands of columns that an inflow blends and samples. */
+#pragma once
+
+#include "case/config.h"
+
+/* Columns start .. end - 1, modulo nx. The blend's weight rises until `plateau`. */
+typedef struct wr_window {
+    int start, plateau, end;
+} wr_window;
+
+wr_window wr_fringe_window(const wr_config *config);
+wr_window wr_sampling_window(const wr_config *config);

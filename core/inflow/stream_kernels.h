@@ -1,0 +1,54 @@
+/* The fringe's target for a uniform stream, with or without turbulence from a box. */
+#pragma once
+
+#include "inflow/fringe_terms.h"
+
+typedef struct wr_turbulence_box {
+    const double *values[3]; /* u, v and w as [x][y][z]; null without a box */
+    int points[3];
+    double size[3];
+} wr_turbulence_box;
+
+/* Trilinear. A place outside is moved to the nearest edge. */
+WR_INLINE double wr_box_value(const wr_turbulence_box *box, int component, const double *place)
+{
+    int low[3];
+    double share[3];
+    WR_UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const int cells = box->points[axis] - 1;
+        const double at = fmin(fmax(place[axis] / box->size[axis], 0.0), 1.0) * cells;
+        low[axis] = wr_min_int((int)at, cells - 1);
+        share[axis] = at - low[axis];
+    }
+    double sum = 0;
+    WR_UNROLL
+    for (int corner = 0; corner < 8; corner++) {
+        wr_index index = 0;
+        double weight = 1;
+        WR_UNROLL
+        for (int axis = 0; axis < 3; axis++) {
+            const int high = corner >> axis & 1;
+            index = index * box->points[axis] + low[axis] + high;
+            weight *= high ? share[axis] : 1 - share[axis];
+        }
+        sum += weight * box->values[component][index];
+    }
+    return sum;
+}
+
+typedef struct wr_inflow_stream_args {
+    wr_strip strip;
+    wr_turbulence_box box;
+    double speed, intensity;
+    double position; /* of the plane in the box */
+    double dy, dz;
+} wr_inflow_stream_args;
+
+WR_INLINE void wr_inflow_stream_at(const wr_inflow_stream_args *a, int j, int axis, int level)
+{
+    const double place[] = {a->position, j * a->dy, (level + (axis == WR_Z ? 0 : 0.5)) * a->dz};
+    const bool still = !a->box.values[0] || (axis == WR_Z && level == 0);
+    const double gust = still ? 0 : a->intensity * wr_box_value(&a->box, axis, place);
+    *wr_strip_value(&a->strip, axis, level, 0, j) = WR_REAL(a->speed * ((axis == WR_X) + gust));
+}
