@@ -38,7 +38,9 @@ typedef long long wr_index;
 #define WR_PI 3.14159265358979323846
 #define WR_REAL(value) ((wr_real)(value))
 
+#ifndef wr_sqrt /* a backend may have a quicker one that is as exact */
 #define wr_sqrt WR_MATH(sqrt)
+#endif
 #define wr_abs WR_MATH(fabs)
 #define wr_floor WR_MATH(floor)
 #define wr_exp WR_MATH(exp)

@@ -42,21 +42,24 @@ WR_INLINE wr_real wr_magnitude(wr_tensor strain)
     return wr_sqrt(2 * wr_contract(strain, strain));
 }
 
+/* The tests from here on use & and |: a branch would keep the loads of an input from overlapping.
+ */
 WR_INLINE bool wr_end_level(const wr_strain_source *s, int level)
 {
-    return level == 0 || level == s->column.cells;
+    return (level == 0) | (level == s->column.cells);
 }
 
 WR_INLINE bool wr_wall_level(const wr_strain_source *s, int level)
 {
-    return level == 0 ? s->side[WR_FLOOR].wall : level == s->column.cells && s->side[WR_TOP].wall;
+    return ((level == 0) & s->side[WR_FLOOR].wall) |
+           ((level == s->column.cells) & s->side[WR_TOP].wall);
 }
 
 /* S_zz over dw/dz. As in LESGO it is a half on a free-slip boundary, where symmetry would give 1.
  */
 WR_INLINE wr_real wr_stretch_share(const wr_strain_source *s, int level)
 {
-    return wr_end_level(s, level) && !wr_wall_level(s, level) ? WR_REAL(0.5) : 1;
+    return wr_end_level(s, level) != wr_wall_level(s, level) ? WR_REAL(0.5) : 1;
 }
 
 /* The strain's w on an end level, over w on the nearest inner face. */
@@ -111,8 +114,9 @@ WR_INLINE wr_complex wr_strain_mode(const wr_strain_source *s, int component, wr
                            wr_derivative(mode.kx, wr_horizontal_wind(s, 1, mode, level)));
     if (component == WR_ZZ) {
         const int below = wr_max_int(level - 1, 0), above = wr_min_int(level + 1, s->column.cells);
-        const wr_real rdz = wr_end_level(s, level) ? wr_cell_rdz(s->column, below)
-                                                   : wr_face_rdz(s->column, level) / 2;
+        const wr_real end_rdz = wr_cell_rdz(s->column, below),
+                      inner_rdz = wr_face_rdz(s->column, level);
+        const wr_real rdz = wr_end_level(s, level) ? end_rdz : inner_rdz / 2;
         return wr_difference(*wr_coefficient(s->velocity[2], below, mode.index),
                              *wr_coefficient(s->velocity[2], above, mode.index),
                              wr_stretch_share(s, level) * rdz);

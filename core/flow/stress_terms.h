@@ -54,10 +54,8 @@ WR_INLINE void wr_stress_at(const wr_stress_args *a, bool solenoidal, wr_site si
 {
     const int level = site.tick;
     const wr_tensor s = wr_strain_point(&a->strain, in, solenoidal, site.edge, level, site.point);
-    const wr_real *coefficients = wr_stress_coefficients(a, level);
-    const wr_real coefficient = coefficients ? coefficients[site.point] : 1;
-    const wr_real nu =
-        WR_REAL(a->eddies.length2[level]) * coefficient * wr_magnitude(s) + WR_REAL(a->viscosity);
+    const wr_real nu = WR_REAL(a->eddies.length2[level]) * site.streamed[0] * wr_magnitude(s) +
+                       WR_REAL(a->viscosity);
 
     const wr_real upper = site.edge ? wr_upper_share(a, level) : WR_REAL(0.5);
     const wr_real centre = -2 * wr_blend(below[WR_BELOW_NU], nu, upper);

@@ -80,8 +80,7 @@ wr_status wr_dynamic_create(wr_flow *flow, wr_dynamic *out)
             WR_TRY(
                 wr_test_filter_create(spectral, model->ifilter, 2 << scale, &out->filters[scale]));
     for (int side = WR_FLOOR; side <= WR_TOP; side++)
-        if (flow->walls.law[side].side.wall)
-            WR_TRY(wr_spectrum_alloc(spectral, (wr_levels){0, 2}, &out->wall_shear[side]));
+        WR_TRY(wr_spectrum_alloc(spectral, (wr_levels){0, 2}, &out->wall_shear[side]));
     return prepare_marches(out);
 }
 

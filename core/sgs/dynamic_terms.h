@@ -20,9 +20,7 @@ WR_INLINE wr_complex wr_dynamic_wind(const wr_dynamic_source *s, int axis, wr_mo
 {
     if (axis < 2)
         return wr_horizontal_wind(&s->strain, axis, mode, level);
-    return wr_vertical_wind(
-        &s->strain, mode, level,
-        WR_REAL(level == 0 ? s->end_w_share[WR_FLOOR] : s->end_w_share[WR_TOP]));
+    return wr_vertical_wind(&s->strain, mode, level, WR_REAL(s->end_w_share[level > 0]));
 }
 
 WR_INLINE wr_tensor wr_scaled_tensor(wr_real factor, wr_tensor t)
@@ -85,7 +83,7 @@ WR_INLINE wr_complex wr_products_mode(const wr_products_args *a, bool solenoidal
     const int components = wr_tensor_components(solenoidal);
     if (field < components)
         return wr_strain_mode(&a->source.strain, field, mode, level);
-    return wr_scale(a->wind_gain ? a->wind_gain[mode.index] : 1,
+    return wr_scale(wr_gain(a->wind_gain, mode),
                     wr_dynamic_wind(&a->source, field - components, mode, level));
 }
 
@@ -168,10 +166,13 @@ WR_INLINE wr_complex wr_unfiltered_mode(const wr_germano_args *a, bool solenoida
     if (field >= components)
         return *wr_coefficient(s->products[field - components], level, mode.index);
     const wr_complex strain = wr_strain_mode(&s->strain, field, mode, level);
-    if ((field != WR_XZ && field != WR_YZ) || !wr_wall_level(&s->strain, level))
+    if (field != WR_XZ && field != WR_YZ)
         return strain;
-    const wr_complex shear = *wr_coefficient(
-        level == 0 ? a->wall_shear[WR_FLOOR] : a->wall_shear[WR_TOP], field == WR_YZ, mode.index);
+    /* Away from a wall this reads a value that is at hand anyway, and drops it. */
+    const bool wall = wr_wall_level(&s->strain, level);
+    const wr_complex *at_wall = wr_coefficient(a->wall_shear[level > 0], field == WR_YZ, 0);
+    const wr_complex *plane = wall ? at_wall : wr_coefficient(s->strain.velocity[2], level, 0);
+    const wr_complex shear = wr_scale(wall, plane[mode.index]);
     return wr_complex_of(wr_with_wall_shear(strain.re, shear.re),
                          wr_with_wall_shear(strain.im, shear.im));
 }

@@ -94,7 +94,7 @@ WR_INLINE wr_mode wr_mode_placed(wr_layout layout, int a, int wave, int index)
 {
     const wr_real ka = WR_REAL(layout.dka) * WR_REAL(a), kb = WR_REAL(layout.dkb) * WR_REAL(wave);
     const wr_mode mode = {index, layout.swapped ? kb : ka, layout.swapped ? ka : kb,
-                          a == layout.na / 2 || wave == -(layout.nb / 2),
+                          (bool)((a == layout.na / 2) | (wave == -(layout.nb / 2))),
                           a == 0 || a == layout.na / 2 ? 1 : 2};
     return mode;
 }
@@ -143,6 +143,12 @@ WR_INLINE wr_complex *wr_coefficient(wr_spectrum field, int level, int index)
 WR_INLINE wr_real *wr_value(wr_planes field, int level, int index)
 {
     return field.data + (wr_index)(level - field.first_level) * field.points + index;
+}
+
+/* From a table by mode index; null stands for all ones. */
+WR_INLINE wr_real wr_gain(const wr_real *table, wr_mode mode)
+{
+    return table ? table[mode.index] : 1;
 }
 
 WR_INLINE wr_real wr_cell_rdz(wr_column column, int level)

@@ -76,7 +76,11 @@ WR_INLINE void wr_library_store(const wr_pass *pass, wr_term_shape shape, wr_sit
                                              int tick)                                             \
     {                                                                                              \
         const wr_term_shape shape = wr_##name##_shape();                                           \
-        wr_site site = {tick, b * args->pass.na + a, 0, at_edge};                                  \
+        wr_real streamed[WR_MAX_STREAMS];                                                          \
+        wr_site site = {tick, b * args->pass.na + a, 0, at_edge, streamed};                        \
+        WR_UNROLL                                                                                  \
+        for (int f = 0; f < shape.streams; f++)                                                    \
+            streamed[f] = wr_streamed(wr_##name##_stream(&args->term, f, tick), site.point);       \
         wr_real in[WR_MAX_INPUTS], carry[WR_MAX_CARRIED], out[WR_MAX_OUTPUTS];                     \
         wr_library_load(&args->pass, shape, site, a, b, in, carry);                                \
         wr_##name##_point(&args->term, site, in, carry, out);                                      \

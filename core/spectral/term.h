@@ -3,13 +3,14 @@
  * A term `name` of WR_TERMS has arguments wr_<name>_args and five functions:
  *
  *   wr_term_shape wr_<name>_shape(void)
- *   wr_complex    wr_<name>_input(args, int field, wr_mode mode, int tick)
- *       The spectral work before the inverse transforms.
- *   void          wr_<name>_point(args, wr_site site, const wr_real *in, wr_real *carry, wr_real
- * *out) The work at one point. It may read and write stored planes at site.point. void
- * wr_<name>_output(args, int field, wr_mode mode, int tick, wr_complex value) The spectral work
- * after the forward transforms. const wr_real *wr_<name>_stream(args, int field, int tick) The
- * stored planes that `point` reads, or null, so that they can be fetched early.
+ *   wr_complex wr_<name>_input(args, int field, wr_mode mode, int tick)
+ *       The spectral work before the inverse transforms. A branch here holds up the loads.
+ *   void wr_<name>_point(args, wr_site site, const wr_real *in, wr_real *carry, wr_real *out)
+ *       The work at one point. It may read and write stored planes at site.point.
+ *   void wr_<name>_output(args, int field, wr_mode mode, int tick, wr_complex value)
+ *       The spectral work after the forward transforms.
+ *   const wr_real *wr_<name>_stream(args, int field, int tick)
+ *       A stored plane whose value `point` gets in site.streamed, fetched early; null gives 1.
  *
  * A march calls them tick by tick; for most terms a tick is a level. `carry` starts as zeros and
  * takes values from one tick to the next at the same point. */
@@ -17,7 +18,13 @@
 
 #include "spectral/layout.h"
 
-enum { WR_MAX_INPUTS = 21, WR_MAX_CARRIED = 12, WR_MAX_OUTPUTS = 12, WR_MAX_COMPONENTS = 4 };
+enum {
+    WR_MAX_INPUTS = 21,
+    WR_MAX_CARRIED = 12,
+    WR_MAX_OUTPUTS = 12,
+    WR_MAX_STREAMS = 3,
+    WR_MAX_COMPONENTS = 4
+};
 
 typedef struct wr_term_shape {
     bool padded;      /* works on a grid that is fine enough to dealias a product */
@@ -39,6 +46,7 @@ typedef struct wr_site {
     int point; /* index in a stored plane; meaningless in a padded term */
     int phase; /* 1 when `in` holds the late inputs, from in[0] on */
     bool edge; /* ticks 0, 1 and `cells` of a shape with edges; a constant in the code that runs */
+    const wr_real *streamed;
 } wr_site;
 
 /* The fields that `point` gets, in all phases. */
@@ -51,6 +59,11 @@ WR_CONSTEXPR int wr_term_width(wr_term_shape shape)
 WR_CONSTEXPR int wr_kept_carry(wr_term_shape shape)
 {
     return shape.reach > 0 ? shape.carried : 0;
+}
+
+WR_INLINE wr_real wr_streamed(const wr_real *plane, int point)
+{
+    return plane ? plane[point] : 1;
 }
 
 WR_CONSTEXPR bool wr_edge_tick(wr_term_shape shape, int tick, int cells)

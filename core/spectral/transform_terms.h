@@ -44,15 +44,26 @@ WR_INLINE wr_batch_item wr_batch_item_at(wr_batch batch, int tick, int slot)
     return item;
 }
 
+/* Without a potential this reads `stand_in` and gives zero: a branch would hold up the loads. */
 WR_INLINE wr_complex wr_potential_slope(const wr_source *source, wr_column column, wr_mode mode,
-                                        int level)
+                                        int level, const wr_complex *stand_in)
 {
-    const wr_complex here =
-        *wr_coefficient(source->potential, wr_min_int(level, column.cells - 1), mode.index);
-    if (source->axis != WR_Z)
-        return wr_derivative(source->axis == WR_X ? mode.kx : mode.ky, here);
-    return wr_difference(*wr_coefficient(source->potential, wr_max_int(level - 1, 0), mode.index),
-                         here, wr_face_rdz(column, level));
+    const wr_spectrum potential = source->potential;
+    const int axis = source->axis | (potential.data ? 0 : -1);
+    const wr_complex *upper =
+        axis < 0 ? stand_in : wr_coefficient(potential, wr_min_int(level, column.cells - 1), 0);
+    const wr_complex *lower =
+        axis < 0 ? stand_in : wr_coefficient(potential, wr_max_int(level - 1, 0), 0);
+    const wr_real k = WR_REAL(axis == WR_X) * mode.kx + WR_REAL(axis == WR_Y) * mode.ky;
+    const wr_real rdz = WR_REAL(axis == WR_Z) * wr_face_rdz(column, axis == WR_Z ? level : 0);
+    return wr_add(wr_derivative(k, upper[mode.index]),
+                  wr_difference(lower[mode.index], upper[mode.index], rdz));
+}
+
+WR_INLINE wr_real wr_source_scale(const wr_source *source, wr_mode mode)
+{
+    const wr_real scale = WR_REAL(source->scale), nyquist_scale = WR_REAL(source->nyquist) * scale;
+    return mode.nyquist ? nyquist_scale : scale;
 }
 
 typedef struct wr_synthesis_args {
@@ -74,11 +85,10 @@ WR_INLINE wr_complex wr_synthesis_input(const wr_synthesis_args *a, int field, w
     const wr_batch_item item = wr_batch_item_at(a->batch, tick, field);
     const wr_source *source = &a->source[item.field];
     const int level = item.level + source->shift;
-    wr_complex value = *wr_coefficient(source->field, level, mode.index);
-    if (source->potential.data)
-        value = wr_sub(value, wr_potential_slope(source, a->column, mode, level));
-    const wr_real gain = source->gain ? source->gain[mode.index] : 1;
-    return wr_scale(mode.nyquist && !source->nyquist ? 0 : WR_REAL(source->scale) * gain, value);
+    const wr_complex *plane = wr_coefficient(source->field, level, 0);
+    return wr_scale(
+        wr_source_scale(source, mode) * wr_gain(source->gain, mode),
+        wr_sub(plane[mode.index], wr_potential_slope(source, a->column, mode, level, plane)));
 }
 
 WR_INLINE void wr_synthesis_point(const wr_synthesis_args *a, wr_site site, const wr_real *in,
@@ -110,7 +120,7 @@ WR_INLINE wr_complex wr_peak_input(const wr_peak_args *a, int field, wr_mode mod
 {
     const wr_batch_item item = wr_batch_item_at(a->batch, tick, field);
     const wr_source *source = &a->source[item.field];
-    return wr_scale(mode.nyquist && !source->nyquist ? 0 : WR_REAL(source->scale),
+    return wr_scale(wr_source_scale(source, mode),
                     *wr_coefficient(source->field, item.level, mode.index));
 }
 
@@ -148,10 +158,10 @@ WR_INLINE const wr_real *wr_analysis_stream(const wr_analysis_args *a, int field
 WR_INLINE void wr_analysis_point(const wr_analysis_args *a, wr_site site, const wr_real *in,
                                  wr_real *carry, wr_real *out)
 {
-    (void)in, (void)carry;
+    (void)a, (void)in, (void)carry;
     WR_UNROLL
     for (int slot = 0; slot < WR_PLANES_A_TICK; slot++)
-        out[slot] = wr_analysis_stream(a, slot, site.tick)[site.point];
+        out[slot] = site.streamed[slot];
 }
 
 WR_INLINE void wr_analysis_output(const wr_analysis_args *a, int field, wr_mode mode, int tick,

@@ -19,10 +19,10 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
     int a; // a lane beyond the last column repeats that one, and is not `active`
     bool active;
 
-    WR_METHOD Columns(unsigned fields, unsigned steps, int columns)
+    WR_METHOD Columns(unsigned item, unsigned fields, unsigned steps, int columns)
     {
-        const unsigned chunk = wr_block() / fields, run = chunk / BUNDLE;
-        field = wr_block() % fields;
+        const unsigned chunk = item / fields, run = chunk / BUNDLE;
+        field = item % fields;
         step = run % steps;
         first_column = (run / steps * BUNDLE + chunk % BUNDLE) * LANES;
         j = wr_thread() / LANES;
@@ -48,7 +48,8 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
 
     template <class L, class Plane> WR_METHOD unsigned offset(unsigned t) const
     {
-        static_assert(L::POINT_STRIDE % G::TILE == 0, "a thread's rows must lie whole tiles apart");
+        static_assert(L::POINT_STRIDE % Plane::TILE == 0,
+                      "a thread's rows must lie whole tiles apart");
         return Plane::row_offset(t) + Plane::column_offset(a);
     }
 
@@ -82,15 +83,7 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
         return {value.re, row % 2 ? -value.im : value.im};
     }
 
-    // value(offset, row) gives an unfolded value of the plane. The modes come out unnormalised, and
-    // twice too large.
-    template <class L, class Plane, class Value>
-    WR_METHOD void from_mixed(Value value, const wr_complex *roots, wr_complex *modes) const
-    {
-        begin_from_mixed<L, Plane>(value);
-        end_from_mixed<L>(roots, modes);
-    }
-
+    // A forward transform has two halves. value(offset, row) gives an unfolded value of the plane.
     template <class L, class Plane, class Value> WR_METHOD void begin_from_mixed(Value value) const
     {
         WR_NO_UNROLL
@@ -104,6 +97,7 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
         }
     }
 
+    // The modes come out unnormalised, and twice too large.
     template <class L>
     WR_METHOD void end_from_mixed(const wr_complex *roots, wr_complex *modes) const
     {
@@ -118,27 +112,19 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
         L::to_modes(parts, roots[j], modes);
     }
 
-    template <class L, class Plane>
-    WR_METHOD void from_plane(const wr_complex *plane, const wr_complex *roots,
-                              wr_complex *modes) const
+    template <class L, class Plane> WR_METHOD void begin_from_plane(const wr_complex *plane) const
     {
-        from_mixed<L, Plane>([&](wr_index at, unsigned row) { return unfolded(plane[at], row); },
-                             roots, modes);
+        begin_from_mixed<L, Plane>(
+            [&](wr_index at, unsigned row) { return unfolded(wr_read_once(plane + at), row); });
     }
 };
-
-// Whether mode r can lie in the band at any place j.
-template <class L> WR_CONSTEXPR bool reaches_band(int r, int band)
-{
-    return r < L::KEPT / 2 ? r * L::REST < band : (L::KEPT - 1 - r) * L::REST + 1 < band;
-}
 
 template <class G, class C, class Job>
 WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column, unsigned field)
 {
     constexpr wr_term_shape SHAPE = Job::shape();
     using L = typename C::template LineOf<SHAPE.padded>;
-    using Plane = MixedPlane<G, Job::ROWS, Job::IN_A>;
+    using Plane = MixedPlane<G, G::IN_TILE, Job::ROWS, Job::IN_A>;
     const wr_pass &pass = call.passes[job];
     const wr_layout layout = G::layout(pass.layout);
     const int tick = pass.first_tick + column.step;
@@ -150,14 +136,16 @@ WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column
         WR_UNROLL
         for (int r = 0; r < C::KEPT; r++) {
             modes[r] = {0, 0};
-            const bool whole =
-                Job::IN_B > G::NB / 2 || (Job::IN_B == G::NB / 2 && r != C::KEPT / 2);
-            if (!reaches_band<L>(r, Job::IN_B) ||
-                !(whole || wr_in_band({Job::IN_A, Job::IN_B}, 0, column.wave(r))))
+            if (!L::reaches_band(r, Job::IN_B))
                 continue;
-            const wr_mode mode = column.mode(layout, r);
+            // A mode beyond the band is read as another and dropped, which takes no branch.
+            const bool inside = L::in_band(column.j, r, Job::IN_B);
+            wr_mode mode = column.mode(layout, r);
+            mode.index = inside ? mode.index : 0;
             modes[r] =
                 Job::input(args_of<typename Job::Args>(call, job), FIELD % INPUTS, mode, tick);
+            if (!L::within_band(r, Job::IN_B))
+                modes[r] = WR_REAL(inside) * modes[r];
             if (FIELD >= INPUTS)
                 modes[r] = wr_derivative(G::SWAPPED ? mode.kx : mode.ky, modes[r]);
         }
@@ -169,12 +157,12 @@ WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column
 
 // Two jobs share a launch so that the velocity is read from memory once. They have the same band.
 template <class G, class C, class First, class Second, int JOBS>
-WR_INLINE void inverse(const wr_fused_call &call)
+WR_INLINE void inverse(const wr_fused_call &call, unsigned item)
 {
     constexpr int FIELDS = wr_mixed_inputs(First::shape());
     constexpr int MORE = JOBS == 2 ? wr_mixed_inputs(Second::shape()) : 0;
     static_assert(First::IN_A == Second::IN_A, "the jobs must have the same columns");
-    const C column(FIELDS + MORE, call.passes[0].ticks, First::IN_A);
+    const C column(item, FIELDS + MORE, call.passes[0].ticks, First::IN_A);
     if (column.first_column >= First::IN_A)
         return;
     if (JOBS == 1 || column.field < FIELDS)
@@ -183,26 +171,26 @@ WR_INLINE void inverse(const wr_fused_call &call)
         inverse_field<G, C, Second>(call, 1, column, column.field - FIELDS);
 }
 
-template <class G, class C, class Job> WR_INLINE void forward(const wr_fused_call &call)
+template <class G, class C, class Job>
+WR_INLINE void forward(const wr_fused_call &call, unsigned item)
 {
     constexpr wr_term_shape SHAPE = Job::shape();
     static_assert(!SHAPE.padded, "only a time advance takes the outputs of a padded term");
     using L = typename C::template LineOf<false>;
-    using Plane = MixedPlane<G, Job::ROWS, Job::OUT_A>;
+    using Plane = MixedPlane<G, G::OUT_TILE, Job::ROWS, Job::OUT_A>;
     const wr_pass &pass = call.passes[0];
-    const C column(SHAPE.outputs, pass.ticks, Job::OUT_A);
+    const C column(item, SHAPE.outputs, pass.ticks, Job::OUT_A);
     if (column.first_column >= Job::OUT_A)
         return;
     const int tick = pass.first_tick + column.step;
     wr_complex modes[C::KEPT];
-    column.template from_plane<L, Plane>(
-        Plane::plane(pass.out, wr_slot(&pass, tick) * SHAPE.outputs + column.field),
-        call.roots[WR_SLOW_AXIS][0], modes);
+    column.template begin_from_plane<L, Plane>(
+        Plane::plane(pass.out, wr_slot(&pass, tick) * SHAPE.outputs + column.field));
+    column.template end_from_mixed<L>(call.roots[WR_SLOW_AXIS][0], modes);
     constexpr wr_real SCALE = 0.5 / G::NA / G::NB;
     WR_UNROLL
     for (int r = 0; r < C::KEPT; r++)
-        if (reaches_band<L>(r, Job::OUT_B) && column.active &&
-            wr_in_band({Job::OUT_A, Job::OUT_B}, 0, column.wave(r)))
+        if (column.active && L::in_band(column.j, r, Job::OUT_B))
             Job::output(args_of<typename Job::Args>(call, 0), (int)column.field,
                         column.mode(G::layout(pass.layout), r), tick, SCALE * modes[r]);
 }

@@ -10,10 +10,12 @@
 namespace fused
 {
 
-// A mixed plane is cut into tiles of TILE rows by GROUP columns, so that both passes move long
-// runs.
-template <int NA_, int NB_, bool SWAPPED_, int GROUP_SHIFT, int TILE_> struct Grid {
-    static constexpr int NA = NA_, NB = NB_, GROUP = 1 << GROUP_SHIFT, TILE = TILE_;
+// A mixed plane is cut into tiles of some rows by GROUP columns. Tall tiles give the column kernels
+// long runs, and flat ones the row kernels; the inputs and the outputs each have their own.
+template <int NA_, int NB_, bool SWAPPED_, int GROUP_SHIFT, int IN_TILE_, int OUT_TILE_>
+struct Grid {
+    static constexpr int NA = NA_, NB = NB_, GROUP = 1 << GROUP_SHIFT;
+    static constexpr int IN_TILE = IN_TILE_, OUT_TILE = OUT_TILE_;
     static constexpr bool SWAPPED = SWAPPED_;
 
     // The run's layout, with all that is known here made constant.
@@ -23,17 +25,18 @@ template <int NA_, int NB_, bool SWAPPED_, int GROUP_SHIFT, int TILE_> struct Gr
     }
 };
 
-template <class G, int ROWS, int COLUMNS> struct MixedPlane {
+template <class G, int TILE_, int ROWS, int COLUMNS> struct MixedPlane {
+    static constexpr int TILE = TILE_;
     static constexpr int WIDTH = wr_round_up(COLUMNS, G::GROUP), SIZE = ROWS * WIDTH;
 
     WR_INLINE unsigned row_offset(unsigned row)
     {
-        return row / G::TILE * (G::TILE * WIDTH) + row % G::TILE * G::GROUP;
+        return row / TILE * (TILE * WIDTH) + row % TILE * G::GROUP;
     }
 
     WR_INLINE unsigned column_offset(unsigned a)
     {
-        return a / G::GROUP * (G::TILE * G::GROUP) + a % G::GROUP;
+        return a / G::GROUP * (TILE * G::GROUP) + a % G::GROUP;
     }
 
     template <class Value> WR_INLINE Value *plane(Value *scratch, int number)
@@ -45,6 +48,21 @@ template <class G, int ROWS, int COLUMNS> struct MixedPlane {
 template <class T> WR_INLINE const T *args_of(const wr_fused_call &call, int job)
 {
     return reinterpret_cast<const T *>(call.args[job]);
+}
+
+// With one block to a multiprocessor, the block STAYS and takes item after item, so that the stores
+// of one overlap the loads of the next.
+template <bool STAYS, class Work> WR_INLINE void for_each_item(const wr_fused_call &call, Work work)
+{
+    if constexpr (STAYS) {
+        WR_NO_UNROLL
+        for (unsigned item = wr_block(); item < call.items; item += wr_blocks()) {
+            work(item);
+            wr_barrier();
+        }
+    } else {
+        work(wr_block());
+    }
 }
 
 } // namespace fused

@@ -29,6 +29,23 @@ template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES> struct Li
         return j + (r < KEPT / 2 ? r : r - KEPT) * REST;
     }
 
+    // Whether mode r has |wave| < band at some place, at every place, and at place j.
+    WR_CONSTEXPR bool reaches_band(int r, int band)
+    {
+        return (r < KEPT / 2 ? r * REST : (KEPT - 1 - r) * REST + 1) < band;
+    }
+
+    WR_CONSTEXPR bool within_band(int r, int band)
+    {
+        return reaches_band(r, band - REST + 1);
+    }
+
+    WR_INLINE bool in_band(int j, int r, int band)
+    {
+        return reaches_band(r, band) &&
+               (within_band(r, band) || (r < KEPT / 2 ? 1 : -1) * wave(j, r) < band);
+    }
+
     WR_CONSTEXPR int part_of_mode(int r)
     {
         return r < KEPT / 2 ? r : r + PARTS - KEPT;

@@ -110,6 +110,16 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
     return work * crowding(grid, plan, registers);
 }
 
+int wr_tallest_tile(const wr_grid_plan *grid)
+{
+    return wr_max_int(grid->in_tile, grid->out_tile);
+}
+
+bool wr_blocks_stay(const wr_stage *stage, const wr_kernel_plan *plan)
+{
+    return stage->kind != WR_POINTS && plan->fetch;
+}
+
 static bool has_padded_line(const wr_stage *stage)
 {
     return stage->jobs->shape.padded;
@@ -129,7 +139,8 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
     const int rest = rest_of(plan), parts = padded ? plan->padded_first : plan->first;
     if (plan->padded_first % 2 && padded)
         return HUGE_VAL; /* rows travel in pairs */
-    if (plan->first * rest / plan->last % grid->tile || parts * rest / plan->last % grid->tile)
+    if (plan->first * rest / plan->last % wr_tallest_tile(grid) ||
+        parts * rest / plan->last % wr_tallest_tile(grid))
         return HUGE_VAL;
     shape_columns(grid, stage, plan);
     const int widest =
@@ -279,15 +290,16 @@ static bool plan_orientation(const wr_runtime *runtime, wr_grid grid, bool swapp
                           .length = {{na, na / 2 * 3}, {nb, nb % 4 ? 2 * nb : nb / 2 * 3}},
                           .cells = grid.nz,
                           .swapped = swapped,
-                          .tile = 2};
+                          .in_tile = 2,
+                          .out_tile = 2};
     /* As many columns to a group as make a full run, if a block can hold them. */
     const int column_bytes = out->length[WR_SLOW_AXIS][1] * out->complex_bytes;
     while (out->complex_bytes << out->group_shift < RUN_BYTES &&
            (column_bytes << (out->group_shift + 1)) * 4 / 3 <= runtime->limits.block_shared_bytes)
         out->group_shift++;
-    while ((out->tile * out->complex_bytes << out->group_shift) < RUN_BYTES &&
-           nb % (4 * out->tile) == 0)
-        out->tile *= 2;
+    while ((out->in_tile * out->complex_bytes << out->group_shift) < RUN_BYTES &&
+           nb % (4 * out->in_tile) == 0)
+        out->in_tile *= 2;
     wr_tune_layout(out);
     return fits_device(out);
 }

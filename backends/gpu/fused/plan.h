@@ -9,16 +9,17 @@ typedef struct wr_grid_plan {
     int length[2][2]; /* by axis (WR_FAST_AXIS, WR_SLOW_AXIS), unpadded and padded */
     int cells;
     bool swapped;
-    int group_shift, tile; /* see fused::Grid */
+    int group_shift, in_tile, out_tile; /* see fused::Grid */
 } wr_grid_plan;
 
-/* The members up to `prefetch` can be overridden, in this order: see wr_apply_tuning. */
+/* The members up to `fetch` can be overridden, in this order: see tuning.h. */
 typedef struct wr_kernel_plan {
     int first, second, third, last; /* radices; for WR_PROJECT, `first` is the levels of a thread */
     int width;    /* a block's columns, or its modes for WR_PROJECT, or its threads for WR_POINTS */
     int resident; /* blocks on a multiprocessor that the compiler must leave room for */
     int bundle;   /* see fused::Columns */
     int prefetch;
+    int fetch; /* WR_POINTS: see fused::Rows. Otherwise 1 if a block takes item after item */
     int padded_first;
     wr_launch_shape shape;
 } wr_kernel_plan;
@@ -30,6 +31,11 @@ wr_status wr_plan_grid(const wr_runtime *runtime, wr_grid grid, wr_fused_axis ax
 
 /* False if no such kernel fits the device. */
 bool wr_plan_kernel(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *out);
+
+int wr_tallest_tile(const wr_grid_plan *grid);
+
+/* See fused::for_each_item. */
+bool wr_blocks_stay(const wr_stage *stage, const wr_kernel_plan *plan);
 
 /* The fields and columns that a launch of a column kernel covers. */
 int wr_stage_fields(const wr_stage *stage);

@@ -15,8 +15,36 @@ WR_INLINE void wr_prefetch(const void *address)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
+
+// Reads memory that is needed only once, leaving the first-level cache to the tables.
+template <class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
+{
+    if constexpr (sizeof(Complex) == sizeof(double2)) {
+        const double2 value = __ldcg(reinterpret_cast<const double2 *>(address));
+        return {value.x, value.y};
+    } else {
+        const float2 value = __ldcg(reinterpret_cast<const float2 *>(address));
+        return {value.x, value.y};
+    }
+}
+
+#ifndef WR_KERNELS_SINGLE
+// The library's root branches for subnormals, which keeps a thread's points from overlapping. This
+// one takes them as zero.
+WR_INLINE double wr_sqrt(double x)
+{
+    double estimate;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
+    const double error = fma(-x * estimate, estimate, 1.0);
+    estimate = fma(fma(0.375, error, 0.5), error * estimate, estimate);
+    const double root = x * estimate, exact = fma(fma(-root, root, x), 0.5 * estimate, root);
+    return x < 0x1p-1022 ? 0 : exact;
+}
+#define wr_sqrt wr_sqrt
+#endif
 #else
 #define WR_IN_PLACE
+#define wr_read_once(address) (*(address))
 WR_INLINE void wr_prefetch(const void *)
 {
 }

@@ -91,7 +91,8 @@ void wr_fused_route_destroy(wr_fused *fused)
 
 static int most_row_threads(const wr_fused *fused)
 {
-    return fused->grid.limits.multiprocessors * MULTIPROCESSOR_THREADS * fused->grid.tile;
+    return fused->grid.limits.multiprocessors * MULTIPROCESSOR_THREADS *
+           wr_tallest_tile(&fused->grid);
 }
 
 wr_scratch_needs wr_fused_route_needs(const wr_fused *fused, const wr_job *job)
@@ -188,13 +189,14 @@ static unsigned row_blocks(const wr_fused *fused, const kernel *k, const wr_stag
 {
     const wr_grid_plan *grid = &fused->grid;
     const wr_term_shape shape = stage->jobs->shape;
-    const int team = grid->tile / 2, tiles = grid->length[WR_SLOW_AXIS][shape.padded] / grid->tile;
+    const int team = wr_tallest_tile(grid) / 2;
+    const int tiles = grid->length[WR_SLOW_AXIS][shape.padded] / (2 * team);
     const int runs = tiles * wr_ceil_div(stage->passes->ticks, 1 + shape.reach);
     const int wave = wr_max_int(grid->limits.multiprocessors * k->resident / team, 1);
     return wr_min_int(wave, runs) * team;
 }
 
-static unsigned blocks_for(const wr_fused *fused, const kernel *k, const wr_stage *stage)
+static unsigned items_for(const wr_fused *fused, const kernel *k, const wr_stage *stage)
 {
     const wr_grid_plan *grid = &fused->grid;
     if (stage->kind == WR_POINTS)
@@ -223,6 +225,9 @@ wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage)
         call.passes[n] = stage->passes[n];
         memcpy(call.args[n], stage->jobs[n].args, stage->jobs[n].args_bytes);
     }
-    return fused->runtime.launch(fused->runtime.backend, k->loaded, blocks_for(fused, k, stage),
-                                 k->plan.shape, &call);
+    call.items = items_for(fused, k, stage);
+    const unsigned wave = fused->grid.limits.multiprocessors * k->resident;
+    const unsigned blocks =
+        wr_blocks_stay(stage, &k->plan) && wave < call.items ? wave : call.items;
+    return fused->runtime.launch(fused->runtime.backend, k->loaded, blocks, k->plan.shape, &call);
 }

@@ -7,7 +7,7 @@
 namespace fused
 {
 
-template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
+template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> struct Rows {
     static constexpr bool PADDED = Job::shape().padded;
     static constexpr int INPUTS = Job::shape().inputs, SLOPES = Job::shape().slopes;
     static constexpr int LATE = Job::shape().late_inputs,
@@ -16,8 +16,8 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
     static constexpr int REACH = Job::shape().reach, STREAMS = Job::shape().streams;
     static constexpr int MIXED = wr_mixed_inputs(Job::shape());
     using L = typename R::template LineOf<PADDED, 1>;
-    using InPlane = MixedPlane<G, Job::ROWS, Job::IN_A>;
-    using OutPlane = MixedPlane<G, Job::ROWS, Job::OUT_A>;
+    using InPlane = MixedPlane<G, G::IN_TILE, Job::ROWS, Job::IN_A>;
+    using OutPlane = MixedPlane<G, G::OUT_TILE, Job::ROWS, Job::OUT_A>;
     static constexpr int KEPT = L::KEPT, REST = L::REST, LAST = L::LAST;
 
     const wr_pass &pass;
@@ -25,6 +25,8 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
     const wr_complex *roots;
     unsigned pair = 0;
     wr_real carry[LAST][2][CARRIED + 1];
+    wr_real streamed[LAST][2][STREAMS + 1];
+    wr_complex fetched[FETCH + 1][KEPT];
     wr_real peak = 0;
 
     WR_METHOD explicit Rows(const wr_fused_call &call)
@@ -49,15 +51,8 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
         const bool negative = r >= KEPT / 2;
         const unsigned near = negative ? REST - j : j, far = (negative ? KEPT - 1 - r : r) * REST;
         const unsigned column = REST % G::GROUP ? Plane::column_offset(near + far)
-                                                : Plane::column_offset(near) + far * G::TILE;
+                                                : Plane::column_offset(near) + far * Plane::TILE;
         return column + (negative ? G::GROUP : 0);
-    }
-
-    template <int BAND> WR_INLINE bool in_band(unsigned j, int r)
-    {
-        const int nearest = r < KEPT / 2 ? r * REST : (KEPT - 1 - r) * REST + 1;
-        return nearest < BAND &&
-               (nearest + REST - 1 < BAND || wr_in_band({1, BAND}, 0, L::wave(j, r)));
     }
 
     WR_METHOD const wr_complex *input_rows(int tick, int field) const
@@ -66,28 +61,76 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
                InPlane::row_offset(2 * pair);
     }
 
-    // Line n takes what `point` gets as input FIRST + n.
-    template <int FIRST, int COUNT> WR_METHOD void load_lines(int tick) const
+    // Whether input n of `point` is a slope along the fast axis, and the mixed field that gives it.
+    WR_INLINE bool is_derived(int n)
     {
-        WR_NO_UNROLL
-        for (unsigned item = wr_thread(); item < COUNT * REST; item += THREADS) {
-            const unsigned n = item / REST, j = item % REST;
-            int field = FIRST + n;
-            bool derive = false;
-            if (SLOPES > 0 && field >= INPUTS) {
-                derive = (field >= INPUTS + SLOPES) == G::SWAPPED;
-                field = (field - INPUTS) % wr_max_int(SLOPES, 1) + (derive ? 0 : INPUTS);
-            }
-            const wr_complex *from = input_rows(tick, field);
-            wr_complex modes[KEPT], parts[L::PARTS];
+        return SLOPES > 0 && n >= INPUTS && (n >= INPUTS + SLOPES) == G::SWAPPED;
+    }
+
+    WR_INLINE int mixed_field(int n)
+    {
+        if (SLOPES == 0 || n < INPUTS)
+            return n;
+        return (n - INPUTS) % wr_max_int(SLOPES, 1) + (is_derived(n) ? 0 : INPUTS);
+    }
+
+    // An item is one place j of one line. Line n takes input FIRST + n.
+    template <int FIRST> WR_METHOD void fetch_item(int tick, unsigned item, wr_complex *modes) const
+    {
+        const unsigned j = item % REST;
+        const wr_complex *from = input_rows(tick, mixed_field(FIRST + item / REST));
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            modes[r] = L::in_band(j, r, Job::IN_A) ? wr_read_once(from + place<InPlane>(j, r))
+                                                   : wr_complex{0, 0};
+    }
+
+    template <int FIRST> WR_METHOD void begin_item(unsigned item, wr_complex *modes) const
+    {
+        const unsigned n = item / REST, j = item % REST;
+        if (is_derived(FIRST + n)) {
             WR_UNROLL
             for (int r = 0; r < KEPT; r++)
-                modes[r] = in_band<Job::IN_A>(j, r) ? from[place<InPlane>(j, r)] : wr_complex{0, 0};
-            WR_UNROLL
-            for (int r = 0; r < KEPT && derive; r++)
                 modes[r] = wr_derivative(WR_REAL(pass.layout.dka) * L::wave(j, r), modes[r]);
-            L::from_modes(modes, roots[j], parts);
-            L::store_parts(parts, shared_values() + n * L::SIZE, j);
+        }
+        wr_complex parts[L::PARTS];
+        L::from_modes(modes, roots[j], parts);
+        L::store_parts(parts, shared_values() + n * L::SIZE, j);
+    }
+
+    // A thread's first FETCH items are fetched into registers long before they are needed.
+    template <int FIRST, int COUNT> WR_METHOD void fetch_ahead(int tick)
+    {
+        WR_UNROLL
+        for (int round = 0; round < wr_min_int(FETCH, wr_ceil_div(COUNT * REST, THREADS)); round++)
+            fetch_item<FIRST>(tick, wr_min_int(round * THREADS + wr_thread(), COUNT * REST - 1),
+                              fetched[round]);
+    }
+
+    template <int FIRST, int COUNT> WR_METHOD void load_lines(int tick)
+    {
+        constexpr int AHEAD = wr_min_int(FETCH, wr_ceil_div(COUNT * REST, THREADS));
+        WR_UNROLL
+        for (int round = 0; round < AHEAD; round++)
+            if (round * THREADS + wr_thread() < COUNT * REST)
+                begin_item<FIRST>(round * THREADS + wr_thread(), fetched[round]);
+        WR_NO_UNROLL
+        for (unsigned item = AHEAD * THREADS + wr_thread(); item < COUNT * REST; item += THREADS) {
+            wr_complex modes[KEPT];
+            fetch_item<FIRST>(tick, item, modes);
+            begin_item<FIRST>(item, modes);
+        }
+    }
+
+    WR_METHOD void load_streams(int tick)
+    {
+        WR_UNROLL
+        for (int field = 0; field < STREAMS; field++) {
+            const wr_real *plane = holds_points() ? Job::stream(args, field, tick) : nullptr;
+            WR_UNROLL
+            for (int point = 0; point < 2 * LAST; point++)
+                streamed[point / 2][point % 2][field] =
+                    wr_streamed(plane, point_index(point / 2, point % 2));
         }
     }
 
@@ -98,7 +141,7 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
         for (unsigned item = wr_thread(); PREFETCH && item < COUNT * HINTS; item += THREADS) {
             const unsigned value = item % HINTS * STEP;
             wr_prefetch(input_rows(tick, FIRST + item / HINTS) +
-                        value / RUN * (G::TILE * G::GROUP) + value % RUN);
+                        value / RUN * (G::IN_TILE * G::GROUP) + value % RUN);
         }
     }
 
@@ -125,7 +168,7 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
             L::to_modes(parts, roots[j], modes);
             WR_UNROLL
             for (int r = 0; r < KEPT; r++)
-                if (in_band<Job::OUT_A>(j, r))
+                if (L::in_band(j, r, Job::OUT_A))
                     to[place<OutPlane>(j, r)] = modes[r];
             // The mean and the Nyquist mode are their own negatives.
             if (j == 0)
@@ -149,8 +192,8 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
             WR_UNROLL
             for (int n = 0; n < COUNT; n++)
                 in[n] = half ? lines[n][r].im : lines[n][r].re;
-            Job::point(args, wr_site{tick, point_index(r, half), PHASE, EDGE}, in, carry[r][half],
-                       out);
+            Job::point(args, wr_site{tick, point_index(r, half), PHASE, EDGE, streamed[r][half]},
+                       in, carry[r][half], out);
             WR_UNROLL
             for (int n = 0; n < RESULTS; n++)
                 (half ? lines[n][r].im : lines[n][r].re) = out[n];
@@ -178,17 +221,24 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
     WR_METHOD void run_tick(int tick, bool wanted, bool more)
     {
         load_lines<0, EARLY>(tick);
+        load_streams(tick);
         if constexpr (LATE > 0) {
+            fetch_ahead<EARLY, LATE>(tick);
             prefetch_lines<EARLY, LATE>(tick);
             finish_phase<EARLY, 0>(tick);
             wr_barrier();
             load_lines<EARLY, LATE>(tick);
         }
+        const int next = more ? tick + 1 : tick;
         if (more) {
-            prefetch_lines<0, MIXED - LATE>(tick + 1);
-            prefetch_streams(tick + 1);
+            prefetch_lines<0, MIXED - LATE>(next);
+            prefetch_streams(next);
         }
+        if constexpr (OUTPUTS == 0)
+            fetch_ahead<0, EARLY>(next);
         finish_phase<(LATE > 0 ? LATE : EARLY), (LATE > 0)>(tick);
+        if constexpr (OUTPUTS > 0)
+            fetch_ahead<0, EARLY>(next);
         if constexpr (OUTPUTS > 0) {
             if (wanted) {
                 L::template middle<-1, OUTPUTS, THREADS>(roots);
@@ -217,6 +267,7 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
         const int start = wr_max_int(first - REACH, pass.first_tick);
         const bool resumes = start == pass.first_tick && pass.carry && holds_points();
         visit_carry([&](wr_real &value, wr_index at) { value = resumes ? pass.carry[at] : 0; });
+        fetch_ahead<0, EARLY>(start);
         WR_NO_UNROLL
         for (int tick = start; tick < end; tick++)
             run_tick(tick, tick >= first, tick + 1 < end);
@@ -228,8 +279,8 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH> struct Rows {
     // device. The blocks of a tile's row pairs go through the same run side by side.
     WR_METHOD void run()
     {
-        constexpr unsigned TEAM = G::TILE / 2;
-        const wr_index items = (wr_index)(Job::ROWS / G::TILE) * pass.ticks;
+        constexpr unsigned TILE = wr_max_int(G::IN_TILE, G::OUT_TILE), TEAM = TILE / 2;
+        const wr_index items = (wr_index)(Job::ROWS / TILE) * pass.ticks;
         const unsigned team = wr_block() / TEAM, teams = wr_blocks() / TEAM;
         const int end = items * (team + 1) / teams;
         for (int item = items * team / teams; item < end;) {

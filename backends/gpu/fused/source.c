@@ -8,9 +8,10 @@
 static void write_types(FILE *text, const wr_grid_plan *grid, const wr_stage *stage,
                         const wr_kernel_plan *plan)
 {
-    (void)fprintf(text, "using G = fused::Grid<%d, %d, %s, %d, %d>;\n",
+    (void)fprintf(text, "using G = fused::Grid<%d, %d, %s, %d, %d, %d>;\n",
                   grid->length[WR_FAST_AXIS][0], grid->length[WR_SLOW_AXIS][0],
-                  grid->swapped ? "true" : "false", grid->group_shift, grid->tile);
+                  grid->swapped ? "true" : "false", grid->group_shift, grid->in_tile,
+                  grid->out_tile);
     if (stage->kind == WR_PROJECT)
         return;
     (void)fprintf(text, "using R = fused::Radices<%d, %d, %d, %d, %d>;\n", plan->first,
@@ -31,22 +32,23 @@ static void write_body(FILE *text, const wr_grid_plan *grid, const wr_stage *sta
     const char *prefetch = plan->prefetch ? "true" : "false";
     switch (stage->kind) {
     case WR_INVERSE:
-        (void)fprintf(text, "inverse<G, C, Job0, Job%d, %d>(call)", stage->job_count - 1,
+        (void)fprintf(text, "inverse<G, C, Job0, Job%d, %d>(call, item)", stage->job_count - 1,
                       stage->job_count);
         break;
     case WR_POINTS:
-        (void)fprintf(text, "Rows<G, R, Job0, %d, %s>(call).run()", plan->width, prefetch);
+        (void)fprintf(text, "Rows<G, R, Job0, %d, %s, %d>(call).run()", plan->width, prefetch,
+                      plan->fetch);
         break;
     case WR_FORWARD:
-        (void)fprintf(text, "forward<G, C, Job0>(call)");
+        (void)fprintf(text, "forward<G, C, Job0>(call, item)");
         break;
     case WR_ADVANCE:
-        (void)fprintf(text, "Advance<G, C, %d, %d, %s>(call).run()", grid->length[WR_FAST_AXIS][1],
-                      grid->length[WR_SLOW_AXIS][1], prefetch);
+        (void)fprintf(text, "Advance<G, C, %d, %d, %s>(call, item).run()",
+                      grid->length[WR_FAST_AXIS][1], grid->length[WR_SLOW_AXIS][1], prefetch);
         break;
     case WR_PROJECT:
-        (void)fprintf(text, "Project<G, %d, %d, %d>::run(call)", grid->cells, plan->first,
-                      plan->width);
+        (void)fprintf(text, "Project<G, %d, %d, %d, %s>::run(call, item)", grid->cells, plan->first,
+                      plan->width, prefetch);
         break;
     }
 }
@@ -62,9 +64,11 @@ char *wr_kernel_source(const wr_grid_plan *grid, const wr_stage *stage, const wr
     (void)fprintf(text, "// %s\n%s#include \"fused/kernels.cuh\"\n", name,
                   grid->complex_bytes == 8 ? "#define WR_KERNELS_SINGLE\n" : "");
     write_types(text, grid, stage, plan);
-    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) { fused::", plan->shape.threads, plan->resident);
+    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) {\n", plan->shape.threads, plan->resident);
+    (void)fprintf(text, "    fused::for_each_item<%s>(call, [&](unsigned item) { fused::",
+                  wr_blocks_stay(stage, plan) ? "true" : "false");
     write_body(text, grid, stage, plan);
-    (void)fprintf(text, "; }\n");
+    (void)fprintf(text, "; });\n}\n");
     const bool failed = ferror(text);
     if (fclose(text) == 0 && !failed)
         return source;

@@ -34,7 +34,7 @@ static void override(const char *name, int *const *members, size_t count)
 
 void wr_tune_layout(wr_grid_plan *grid)
 {
-    int *const members[] = {&grid->group_shift, &grid->tile};
+    int *const members[] = {&grid->group_shift, &grid->in_tile, &grid->out_tile};
     override("layout", members, sizeof members / sizeof *members);
 }
 
@@ -42,7 +42,8 @@ void wr_tune_kernel(const wr_stage *stage, wr_kernel_plan *plan)
 {
     char name[WR_STAGE_NAME_SIZE];
     wr_stage_name(stage, name);
-    int *const members[] = {&plan->first, &plan->second,   &plan->third,  &plan->last,
-                            &plan->width, &plan->resident, &plan->bundle, &plan->prefetch};
+    int *const members[] = {&plan->first,  &plan->second,   &plan->third,
+                            &plan->last,   &plan->width,    &plan->resident,
+                            &plan->bundle, &plan->prefetch, &plan->fetch};
     override(name, members, sizeof members / sizeof *members);
 }
