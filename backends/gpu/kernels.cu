@@ -4,6 +4,10 @@
 #define WR_INLINE static __host__ __device__ __forceinline__
 #define WR_UNROLL WR_GPU_UNROLL
 
+#ifdef __CUDA_ARCH__
+#include "fused/root.cuh"
+#endif
+
 #include "backend.cuh"
 #include "device/combine.h"
 #include "kernels.h"

@@ -32,6 +32,7 @@
     X(interface_solve, WR_ANY_ORDER)                                                               \
     X(slab_enter, WR_ANY_ORDER)                                                                    \
     X(slab_floor, WR_ANY_ORDER)                                                                    \
+    X(history, WR_ANY_ORDER)                                                                       \
     X(divergence, WR_ANY_ORDER)                                                                    \
     X(fill_planes, WR_ANY_ORDER)                                                                   \
     X(plane_coefficient, WR_ANY_ORDER)                                                             \

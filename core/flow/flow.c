@@ -123,14 +123,6 @@ wr_status wr_flow_accept_import(wr_flow *flow)
     return wr_flow_share_velocity(flow);
 }
 
-wr_source wr_flow_history(const wr_flow *flow, int axis)
-{
-    wr_source history = wr_source_whole(flow->tendency[axis]);
-    history.potential = flow->pressure;
-    history.axis = (wr_axis)axis;
-    return history;
-}
-
 wr_flow_terms wr_flow_terms_for(const wr_flow *flow, wr_eddy_model eddies, wr_weights weights)
 {
     const wr_config *config = flow->config;

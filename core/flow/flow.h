@@ -64,9 +64,9 @@ wr_status wr_flow_share_pressure(wr_flow *flow);
 
 wr_strain_source wr_flow_strain(const wr_flow *flow);
 
-/* Component `axis` of the history H that LESGO's files hold: tendency minus pressure gradient.
- * It reads the pressure's ghost levels. */
-wr_source wr_flow_history(const wr_flow *flow, int axis);
+/* One level of a component of the history H that LESGO's files hold, as [ny][nx]: the tendency
+ * minus the pressure gradient. It waits. */
+wr_status wr_flow_get_history(wr_flow *flow, int axis, int level, double *host);
 
 /* Convection, stress and the mean pressure force: velocity becomes u*, in place. */
 wr_status wr_flow_advance(wr_flow *flow, wr_eddy_model eddies, wr_weights weights);

@@ -1,6 +1,7 @@
 #include "flow/pressure.h"
 
 #include "flow/pressure_kernels.h"
+#include "spectral/exchange.h"
 #include "spectral/fused.h"
 #include "spectral/scratch.h"
 #include "spectral/slab.h"
@@ -42,6 +43,7 @@ wr_status wr_pressure_create(wr_flow *flow)
     WR_TRY(wr_launch(spectral->device, WR_KERNEL_pressure_pivots,
                      wr_mode_box(spectral, (wr_levels){wr_levels_end(levels) - 1, 1}, 0),
                      &projection));
+    WR_TRY(wr_transforms_reserve(spectral, wr_borrowed_spectrum_bytes(spectral, 1))); /* history */
     WR_TRY(wr_interfaces_create(spectral, projection, &flow->interfaces));
     if (in_one_pass(spectral))
         return wr_fused_request(spectral, &(wr_stage){.kind = WR_PROJECT});
@@ -98,4 +100,20 @@ wr_status wr_flow_project(wr_flow *flow, wr_weights weights)
     WR_TRY(wr_flow_mirror(flow));
     return flow->config->flow_cond.inflow_type == WR_INFLOW_NONE ? wr_flow_send_ghosts(flow)
                                                                  : WR_OK;
+}
+
+wr_status wr_flow_get_history(wr_flow *flow, int axis, int level, double *host)
+{
+    wr_spectral *spectral = flow->spectral;
+    const wr_levels levels = {level, 1};
+    const size_t left = wr_scratch_left(spectral);
+    const wr_history_args args = {projection_of(flow), flow->tendency[axis],
+                                  wr_borrow_spectrum(spectral, levels), axis};
+    wr_status status =
+        wr_launch(spectral->device, WR_KERNEL_history, wr_mode_box(spectral, levels, 6), &args);
+    if (status == WR_OK)
+        status =
+            wr_get_synthesized(spectral, WR_AT_state, wr_source_whole(args.history), level, host);
+    wr_scratch_restore(spectral, left);
+    return status;
 }

@@ -83,7 +83,7 @@ WR_INLINE wr_complex wr_products_mode(const wr_products_args *a, bool solenoidal
     const int components = wr_tensor_components(solenoidal);
     if (field < components)
         return wr_strain_mode(&a->source.strain, field, mode, level);
-    return wr_scale(wr_gain(a->wind_gain, mode),
+    return wr_scale(wr_filter_gain(a->wind_gain, mode),
                     wr_dynamic_wind(&a->source, field - components, mode, level));
 }
 

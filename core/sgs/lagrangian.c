@@ -162,9 +162,9 @@ static wr_status update_slab(void *context, wr_levels levels)
     for (int axis = 0; axis < 3; axis++)
         u->args.wind[axis] = slab.wind[axis];
     u->args.strain_size = slab.strain_size;
-    for (int scale = 0; scale < u->args.scales; scale++)
+    for (int scale = 0; scale < 2; scale++)
         for (int plane = 0; plane < WR_GERMANO_PLANES; plane++)
-            u->args.terms[scale][plane] = slab.terms[scale][plane];
+            u->args.terms[scale][plane] = slab.terms[scale % u->args.scales][plane];
     /* One launch must not overwrite a level that it reads. */
     const int launches = wr_ceil_div(levels.count, gap_of(u->lagrangian) - u->reach);
     return wr_for_each_slab(spectral_of(u->lagrangian), levels, wr_ceil_div(levels.count, launches),

@@ -17,9 +17,10 @@ typedef struct wr_lagrangian_relax_args {
     wr_layout layout;
     int cells, scales;
     wr_average_ring old_averages, new_averages;
-    wr_planes wind[3], terms[2][WR_GERMANO_PLANES], cs2;
-    double travel[3]; /* the time since the last update, over the cell size */
-    double memory;    /* that time over 1.5 Delta */
+    wr_planes wind[3], cs2;
+    wr_planes terms[2][WR_GERMANO_PLANES]; /* with one scale, the same twice */
+    double travel[3];                      /* the time since the last update, over the cell size */
+    double memory;                         /* that time over 1.5 Delta */
     double tiny;
     double seed_cs2; /* if not 0, the averages start afresh with this ratio */
     double inset[2]; /* of the end levels from the floor and the top, in cells */
@@ -96,9 +97,9 @@ WR_INLINE void wr_fetch_upstream(const wr_lagrangian_relax_args *a, wr_point poi
     wr_real shift[3];
     WR_UNROLL
     for (int axis = 0; axis < 3; axis++) {
-        const bool still = similar && (level == 0 || (axis == 2 && level == a->cells));
-        const wr_real wind = *wr_value(a->wind[axis], level, point.index);
-        shift[axis] = still ? 0 : wr_bounded_shift(-wind * WR_REAL(a->travel[axis]));
+        const bool still = similar & ((level == 0) | ((axis == 2) & (level == a->cells)));
+        const wr_real travel = WR_REAL(!still) * WR_REAL(a->travel[axis]);
+        shift[axis] = wr_bounded_shift(-travel * *wr_value(a->wind[axis], level, point.index));
     }
     const wr_bracket x = wr_periodic_bracket(point.i, shift[0], wr_layout_nx(layout));
     const wr_bracket y = wr_periodic_bracket(point.j, shift[1], wr_layout_ny(layout));
@@ -154,8 +155,7 @@ WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, 
     wr_real source[2][WR_GERMANO_PLANES], average[2 * WR_GERMANO_PLANES], cs2[2] = {1, 1};
     WR_UNROLL
     for (int f = 0; f < 2 * WR_GERMANO_PLANES; f++)
-        source[f / 2][f % 2] =
-            f / 2 < a->scales ? *wr_value(a->terms[f / 2][f % 2], level, point.index) : 0;
+        source[f / 2][f % 2] = *wr_value(a->terms[f / 2][f % 2], level, point.index);
     wr_fetch_upstream(a, point, level, average);
 
     wr_real *stored = a->new_averages.slots[wr_ring_slot(a->new_averages, level)] + point.index;
@@ -163,7 +163,7 @@ WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, 
     for (int scale = 0; scale < 2; scale++) {
         if (scale >= a->scales)
             continue;
-        wr_real *pair = &average[scale * WR_GERMANO_PLANES];
+        wr_real *pair = &average[(wr_index)scale * WR_GERMANO_PLANES];
         /* LESGO seeds the first scale before the inflow's rule, and the second after it. */
         if (a->seed_cs2 != 0 && scale == 0)
             wr_seed_pair(a, source[scale], pair);

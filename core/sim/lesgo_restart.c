@@ -105,10 +105,11 @@ static wr_status export_plane(void *context, int field, int level, double *plane
             return fill(sim, WR_LESGO_FILLER, plane);
         level--;
     }
-    const wr_source source =
-        history ? wr_flow_history(sim->flow, axis) : wr_source_whole(sim->flow->velocity[axis]);
     if (wr_owns(sim->spectral, level))
-        WR_TRY(wr_get_synthesized(sim->spectral, WR_AT_state, source, level, plane));
+        WR_TRY(history
+                   ? wr_flow_get_history(sim->flow, axis, level, plane)
+                   : wr_get_synthesized(sim->spectral, WR_AT_state,
+                                        wr_source_whole(sim->flow->velocity[axis]), level, plane));
     return collect(sim, level, plane);
 }
 

@@ -13,7 +13,7 @@ typedef struct wr_exchange_plane_args {
 WR_INLINE void wr_exchange_plane_at(const wr_exchange_plane_args *a, int i, int j, int level)
 {
     const wr_point point = wr_point_at(a->layout, i, j);
-    double *staged = a->staging + point.j * wr_layout_nx(a->layout) + point.i;
+    double *staged = a->staging + (wr_index)point.j * wr_layout_nx(a->layout) + point.i;
     if (a->to_host)
         *staged = *wr_value(a->field, level, point.index);
     else
@@ -40,11 +40,11 @@ WR_INLINE void wr_exchange_modes_at(const wr_exchange_modes_args *a, int i, int 
     if (a->to_host) {
         const wr_complex value =
             *wr_coefficient(a->field, level, wr_mode_index(layout, from_i, from_j));
-        double *staged = a->staging + 2 * (j * (nx / 2 + 1) + i);
+        double *staged = a->staging + 2 * ((wr_index)j * (nx / 2 + 1) + i);
         staged[0] = value.re;
         staged[1] = (conjugate ? -value.im : value.im) + 0; /* no -0, on any layout */
     } else {
-        const double *staged = a->staging + 2 * (from_j * (nx / 2 + 1) + from_i);
+        const double *staged = a->staging + 2 * ((wr_index)from_j * (nx / 2 + 1) + from_i);
         *wr_coefficient(a->field, level, wr_mode_index(layout, i, j)) =
             wr_complex_of(WR_REAL(staged[0]), WR_REAL(conjugate ? -staged[1] : staged[1]));
     }

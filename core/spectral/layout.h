@@ -146,7 +146,7 @@ WR_INLINE wr_real *wr_value(wr_planes field, int level, int index)
 }
 
 /* From a table by mode index; null stands for all ones. */
-WR_INLINE wr_real wr_gain(const wr_real *table, wr_mode mode)
+WR_INLINE wr_real wr_filter_gain(const wr_real *table, wr_mode mode)
 {
     return table ? table[mode.index] : 1;
 }

@@ -28,7 +28,7 @@ wr_status wr_transforms_reserve(wr_spectral *spectral, size_t borrowed)
 wr_status wr_synthesize(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
                         int count, wr_levels levels)
 {
-    wr_synthesis_args args = {.batch = wr_batch_of(count, levels), .column = spectral->column};
+    wr_synthesis_args args = {.batch = wr_batch_of(count, levels)};
     memcpy(args.source, sources, count * sizeof *sources);
     memcpy(args.to, to, count * sizeof *to);
     return wr_march(spectral, WR_JOB(synthesis, &args), wr_batch_ticks(args.batch));

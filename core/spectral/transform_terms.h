@@ -7,15 +7,13 @@ enum { WR_MAX_TRANSFORMED = 8, WR_PLANES_A_TICK = 3 };
 
 typedef enum wr_axis { WR_X, WR_Y, WR_Z } wr_axis;
 
-/* scale * gain * (field[level + shift] - d potential / d axis); see wr_source_whole. */
+/* scale * gain * field[level + shift]; see wr_source_whole. */
 typedef struct wr_source {
     wr_spectrum field;
     double scale;
     int shift;
-    bool nyquist;          /* keep the Nyquist modes */
-    const wr_real *gain;   /* by mode index, or null */
-    wr_spectrum potential; /* at centres, without Nyquist modes; ignored if its data is null */
-    wr_axis axis;
+    bool nyquist;        /* keep the Nyquist modes */
+    const wr_real *gain; /* by mode index, or null */
 } wr_source;
 
 /* field = f, or else field += f and integral += weight * f. */
@@ -44,22 +42,6 @@ WR_INLINE wr_batch_item wr_batch_item_at(wr_batch batch, int tick, int slot)
     return item;
 }
 
-/* Without a potential this reads `stand_in` and gives zero: a branch would hold up the loads. */
-WR_INLINE wr_complex wr_potential_slope(const wr_source *source, wr_column column, wr_mode mode,
-                                        int level, const wr_complex *stand_in)
-{
-    const wr_spectrum potential = source->potential;
-    const int axis = source->axis | (potential.data ? 0 : -1);
-    const wr_complex *upper =
-        axis < 0 ? stand_in : wr_coefficient(potential, wr_min_int(level, column.cells - 1), 0);
-    const wr_complex *lower =
-        axis < 0 ? stand_in : wr_coefficient(potential, wr_max_int(level - 1, 0), 0);
-    const wr_real k = WR_REAL(axis == WR_X) * mode.kx + WR_REAL(axis == WR_Y) * mode.ky;
-    const wr_real rdz = WR_REAL(axis == WR_Z) * wr_face_rdz(column, axis == WR_Z ? level : 0);
-    return wr_add(wr_derivative(k, upper[mode.index]),
-                  wr_difference(lower[mode.index], upper[mode.index], rdz));
-}
-
 WR_INLINE wr_real wr_source_scale(const wr_source *source, wr_mode mode)
 {
     const wr_real scale = WR_REAL(source->scale), nyquist_scale = WR_REAL(source->nyquist) * scale;
@@ -68,7 +50,6 @@ WR_INLINE wr_real wr_source_scale(const wr_source *source, wr_mode mode)
 
 typedef struct wr_synthesis_args {
     wr_batch batch;
-    wr_column column;
     wr_source source[WR_MAX_TRANSFORMED];
     wr_planes to[WR_MAX_TRANSFORMED];
 } wr_synthesis_args;
@@ -84,11 +65,8 @@ WR_INLINE wr_complex wr_synthesis_input(const wr_synthesis_args *a, int field, w
 {
     const wr_batch_item item = wr_batch_item_at(a->batch, tick, field);
     const wr_source *source = &a->source[item.field];
-    const int level = item.level + source->shift;
-    const wr_complex *plane = wr_coefficient(source->field, level, 0);
-    return wr_scale(
-        wr_source_scale(source, mode) * wr_gain(source->gain, mode),
-        wr_sub(plane[mode.index], wr_potential_slope(source, a->column, mode, level, plane)));
+    return wr_scale(wr_source_scale(source, mode) * wr_filter_gain(source->gain, mode),
+                    *wr_coefficient(source->field, item.level + source->shift, mode.index));
 }
 
 WR_INLINE void wr_synthesis_point(const wr_synthesis_args *a, wr_site site, const wr_real *in,

@@ -117,10 +117,13 @@ void test_flow_step(test_flow *t, int steps)
 double *test_flow_state(test_flow *t)
 {
     double *state = malloc(6 * test_flow_cells(t) * sizeof *state);
-    for (int field = 0; field < 6; field++)
-        get_into(t->spectral,
-                 field < 3 ? wr_source_whole(t->flow->velocity[field])
-                           : wr_flow_history(t->flow, field - 3),
-                 wr_centres(t->spectral), state + field * test_flow_cells(t));
+    for (int axis = 0; axis < 3; axis++) {
+        get_into(t->spectral, wr_source_whole(t->flow->velocity[axis]), wr_centres(t->spectral),
+                 state + axis * test_flow_cells(t));
+        for (int k = 0; k < t->spectral->grid.nz; k++)
+            assert_ok(wr_flow_get_history(t->flow, axis, k,
+                                          state + (3 + axis) * test_flow_cells(t) +
+                                              k * plane_size(t->spectral)));
+    }
     return state;
 }

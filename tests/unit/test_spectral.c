@@ -7,12 +7,11 @@
 enum { NX = 24, NY = 16, NZ = 3, POINTS = NX * NY, MODE_REALS = (NX + 2) * NY };
 static const double lx = 3, ly = 5;
 
-static wr_spectral *open_with(wr_fused_axis axis, wr_spectrum *first, wr_spectrum *second)
+static wr_spectral *open_with(wr_fused_axis axis, wr_spectrum *field)
 {
     wr_spectral *spectral = test_spectral(wr_grid_make(NX, NY, NZ, lx, ly, 1), WR_DOUBLE,
                                           (wr_spectral_options){.fused_axis = axis});
-    assert_ok(wr_spectrum_alloc(spectral, wr_faces(spectral), first));
-    assert_ok(wr_spectrum_alloc(spectral, wr_faces(spectral), second));
+    assert_ok(wr_spectrum_alloc(spectral, wr_faces(spectral), field));
     assert_ok(wr_spectral_commit(spectral));
     return spectral;
 }
@@ -28,22 +27,26 @@ static double wave(int n, int axis)
     return axis == WR_Z ? (level > 0) * 7.0 * NZ : -(axis == WR_X ? kx : ky) * sin(phase);
 }
 
+/* Without a tendency, the flow's history is minus the gradient of its pressure. */
 static void derivatives_of_a_known_mode(void **state)
 {
-    wr_spectrum zero, field;
-    wr_spectral *spectral = open_with(*(wr_fused_axis *)*state, &zero, &field);
-    double values[NZ * POINTS];
+    test_flow t;
+    test_flow_configure(&t, NX, NY, NZ);
+    t.config.domain.lx = lx;
+    t.config.domain.ly = ly;
+    test_flow_open(&t, WR_DOUBLE, (wr_spectral_options){.fused_axis = *(wr_fused_axis *)*state});
+    wr_spectral *spectral = t.spectral;
+    const wr_spectrum field = t.flow->pressure;
+    double values[NZ * POINTS], got[POINTS];
     for (int n = 0; n < NZ * POINTS; n++)
         values[n] = wave(n, -1);
     test_put_field(spectral, field, wr_centres(spectral), values);
-    for (int axis = WR_X; axis <= WR_Z; axis++) {
-        const wr_source slope = {
-            .field = zero, .scale = -1, .potential = field, .axis = (wr_axis)axis};
-        double *got = test_get_field(spectral, slope, wr_centres(spectral));
-        for (int n = 0; n < NZ * POINTS; n++)
-            assert_near(got[n], wave(n, axis), 1e-12);
-        free(got);
-    }
+    for (int axis = WR_X; axis <= WR_Z; axis++)
+        for (int level = 0; level < NZ; level++) {
+            assert_ok(wr_flow_get_history(t.flow, axis, level, got));
+            for (int n = 0; n < POINTS; n++)
+                assert_near(-got[n], wave(level * POINTS + n, axis), 1e-12);
+        }
 
     /* On the host it is in row NY - 2 and column 3, whatever the layout. */
     double modes[MODE_REALS], means[NZ];
@@ -54,13 +57,13 @@ static void derivatives_of_a_known_mode(void **state)
     assert_ok(wr_get_plane_means(spectral, field, wr_centres(spectral), means));
     for (int level = 0; level < NZ; level++)
         assert_near(means[level], 7 * level, 1e-14);
-    test_spectral_close(spectral);
+    test_flow_close(&t);
 }
 
 static void nyquist_modes_are_kept_or_dropped(void **state)
 {
-    wr_spectrum field, unused;
-    wr_spectral *spectral = open_with(*(wr_fused_axis *)*state, &field, &unused);
+    wr_spectrum field;
+    wr_spectral *spectral = open_with(*(wr_fused_axis *)*state, &field);
     const wr_levels level = {1, 1};
     double values[POINTS], *peak, got_peak;
     for (int n = 0; n < POINTS; n++) {
@@ -88,9 +91,9 @@ static void nyquist_modes_are_kept_or_dropped(void **state)
 static void modes_move_between_layouts_without_loss(void **state)
 {
     const wr_fused_axis axis = *(wr_fused_axis *)*state;
-    wr_spectrum from, to, unused;
-    wr_spectral *source = open_with(axis, &from, &unused);
-    wr_spectral *target = open_with(axis == WR_FUSE_X ? WR_FUSE_Y : WR_FUSE_X, &to, &unused);
+    wr_spectrum from, to;
+    wr_spectral *source = open_with(axis, &from);
+    wr_spectral *target = open_with(axis == WR_FUSE_X ? WR_FUSE_Y : WR_FUSE_X, &to);
     const wr_levels level = {2, 1};
     double *values = test_random_values(POINTS, 6), sent[MODE_REALS], returned[MODE_REALS];
     test_put_field(source, from, level, values);

@@ -8,7 +8,7 @@ namespace fused
 {
 
 // PADDED_NA and PADDED_NB are the size of the sources' grid.
-template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct Advance {
+template <class G, class C, int PADDED_NA, int PADDED_NB> struct Advance {
     using Plain = typename C::template LineOf<false>;
     using Padded = typename C::template LineOf<true>;
     using SourcePlane = MixedPlane<G, G::OUT_TILE, PADDED_NB, G::NA / 2>;
@@ -23,9 +23,9 @@ template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct 
     int component, level;
     wr_complex tendency[KEPT];
 
-    WR_METHOD Advance(const wr_fused_call &given, unsigned item)
+    WR_METHOD explicit Advance(const wr_fused_call &given)
         : call(given), pass(*args_of<wr_advance_pass>(given, 0)),
-          column(item, pass.args.components, pass.levels, G::NA / 2 + 1), component(column.field),
+          column(pass.args.components, pass.levels, G::NA / 2 + 1), component(column.field),
           level(pass.first_level + column.step)
     {
     }
@@ -58,11 +58,9 @@ template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct 
         const int first = wr_slot(&pass.sources, tick()) * pass.sources.outputs;
         C inside = column;
         inside.a = wr_min_int(column.a, G::NA / 2 - 1);
-        inside.template begin_from_plane<Padded, SourcePlane>(
-            SourcePlane::plane(pass.sources.out, first + component));
-        prefetch_flux(flux(G::SWAPPED, tick()));
-        prefetch_flux(flux(2, level + 1));
-        column.template end_from_mixed<Padded>(call.roots[WR_SLOW_AXIS][1], tendency);
+        inside.template from_plane<Padded, SourcePlane>(
+            SourcePlane::plane(pass.sources.out, first + component), call.roots[WR_SLOW_AXIS][1],
+            tendency);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
             tendency[r] = (nyquist_column() ? 0 : PADDED_SCALE) * tendency[r];
@@ -88,7 +86,6 @@ template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct 
         if (C::REST % 2 == 0)
             signed_sum = WR_REAL(column.j % 2 ? -1 : 1) * sum;
         *partial_sums() = sum + quarter_turn<1>(signed_sum);
-        prefetch_flux(flux(!G::SWAPPED, tick()));
         column.template end_from_mixed<Plain>(call.roots[WR_SLOW_AXIS][0], modes);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
@@ -111,9 +108,8 @@ template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct 
     WR_METHOD void subtract_slow_flux()
     {
         wr_complex modes[KEPT];
-        column.template begin_from_plane<Plain, FluxPlane>(flux(!G::SWAPPED, tick()));
-        prefetch_state();
-        column.template end_from_mixed<Plain>(call.roots[WR_SLOW_AXIS][0], modes);
+        column.template from_plane<Plain, FluxPlane>(flux(!G::SWAPPED, tick()),
+                                                     call.roots[WR_SLOW_AXIS][0], modes);
         const wr_real step = nyquist_column() ? 0 : SCALE * WR_REAL(pass.fluxes.layout.dkb);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
@@ -124,27 +120,6 @@ template <class G, class C, int PADDED_NA, int PADDED_NB, bool PREFETCH> struct 
     {
         const int index = wr_mode_index(G::layout(pass.fluxes.layout), column.a, column.j);
         return wr_coefficient(fields[component], level, index);
-    }
-
-    // Each phase asks for the memory of the next, in case no other block is there to hide the wait.
-    WR_METHOD void prefetch_flux(const wr_complex *plane) const
-    {
-        constexpr int STEP =
-            wr_min_int(wr_max_int(64 / sizeof(wr_complex) / G::GROUP, 1), G::OUT_TILE);
-        for (unsigned row = wr_thread() * STEP; PREFETCH && row < G::NB; row += C::THREADS * STEP)
-            wr_prefetch(plane + FluxPlane::row_offset(row) +
-                        FluxPlane::column_offset(column.first_column));
-    }
-
-    WR_METHOD void prefetch_state() const
-    {
-        constexpr int STEP = 64 / sizeof(wr_complex);
-        const int first = column.first_column / G::GROUP * G::GROUP * G::NB;
-        for (unsigned n = wr_thread() * STEP; PREFETCH && n < G::GROUP * G::NB;
-             n += C::THREADS * STEP) {
-            wr_prefetch(wr_coefficient(pass.args.value[component], level, first + n));
-            wr_prefetch(wr_coefficient(pass.args.tendency[component], level, first + n));
-        }
     }
 
     WR_METHOD void step()

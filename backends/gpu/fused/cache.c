@@ -46,7 +46,7 @@ static bool read_image(const char *path, wr_image *out)
     if (!file)
         return false;
     struct stat status;
-    uint64_t stored;
+    uint64_t stored = 0;
     *out = (wr_image){0};
     if (fstat(fileno(file), &status) == 0 && fread(&stored, sizeof stored, 1, file) == 1) {
         out->size = status.st_size - sizeof stored;

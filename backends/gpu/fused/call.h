@@ -8,7 +8,6 @@ enum { WR_FAST_AXIS, WR_SLOW_AXIS };
 typedef struct wr_fused_call {
     const wr_complex *roots[2][2]; /* exp(2 pi i n / length), by axis, unpadded and padded */
     wr_pass passes[2];
-    unsigned items;                                     /* of a column kernel or the projection */
     double args[2][WR_MAX_ARGS_BYTES / sizeof(double)]; /* of each job, or of the stage */
 } wr_fused_call;
 

@@ -19,10 +19,10 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
     int a; // a lane beyond the last column repeats that one, and is not `active`
     bool active;
 
-    WR_METHOD Columns(unsigned item, unsigned fields, unsigned steps, int columns)
+    WR_METHOD Columns(unsigned fields, unsigned steps, int columns)
     {
-        const unsigned chunk = item / fields, run = chunk / BUNDLE;
-        field = item % fields;
+        const unsigned chunk = wr_block() / fields, run = chunk / BUNDLE;
+        field = wr_block() % fields;
         step = run % steps;
         first_column = (run / steps * BUNDLE + chunk % BUNDLE) * LANES;
         j = wr_thread() / LANES;
@@ -83,7 +83,7 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
         return {value.re, row % 2 ? -value.im : value.im};
     }
 
-    // A forward transform has two halves. value(offset, row) gives an unfolded value of the plane.
+    // value(offset, row) gives an unfolded value of the plane. A forward transform starts here.
     template <class L, class Plane, class Value> WR_METHOD void begin_from_mixed(Value value) const
     {
         WR_NO_UNROLL
@@ -112,10 +112,13 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
         L::to_modes(parts, roots[j], modes);
     }
 
-    template <class L, class Plane> WR_METHOD void begin_from_plane(const wr_complex *plane) const
+    template <class L, class Plane>
+    WR_METHOD void from_plane(const wr_complex *plane, const wr_complex *roots,
+                              wr_complex *modes) const
     {
         begin_from_mixed<L, Plane>(
             [&](wr_index at, unsigned row) { return unfolded(wr_read_once(plane + at), row); });
+        end_from_mixed<L>(roots, modes);
     }
 };
 
@@ -157,12 +160,12 @@ WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column
 
 // Two jobs share a launch so that the velocity is read from memory once. They have the same band.
 template <class G, class C, class First, class Second, int JOBS>
-WR_INLINE void inverse(const wr_fused_call &call, unsigned item)
+WR_INLINE void inverse(const wr_fused_call &call)
 {
     constexpr int FIELDS = wr_mixed_inputs(First::shape());
     constexpr int MORE = JOBS == 2 ? wr_mixed_inputs(Second::shape()) : 0;
     static_assert(First::IN_A == Second::IN_A, "the jobs must have the same columns");
-    const C column(item, FIELDS + MORE, call.passes[0].ticks, First::IN_A);
+    const C column(FIELDS + MORE, call.passes[0].ticks, First::IN_A);
     if (column.first_column >= First::IN_A)
         return;
     if (JOBS == 1 || column.field < FIELDS)
@@ -171,22 +174,21 @@ WR_INLINE void inverse(const wr_fused_call &call, unsigned item)
         inverse_field<G, C, Second>(call, 1, column, column.field - FIELDS);
 }
 
-template <class G, class C, class Job>
-WR_INLINE void forward(const wr_fused_call &call, unsigned item)
+template <class G, class C, class Job> WR_INLINE void forward(const wr_fused_call &call)
 {
     constexpr wr_term_shape SHAPE = Job::shape();
     static_assert(!SHAPE.padded, "only a time advance takes the outputs of a padded term");
     using L = typename C::template LineOf<false>;
     using Plane = MixedPlane<G, G::OUT_TILE, Job::ROWS, Job::OUT_A>;
     const wr_pass &pass = call.passes[0];
-    const C column(item, SHAPE.outputs, pass.ticks, Job::OUT_A);
+    const C column(SHAPE.outputs, pass.ticks, Job::OUT_A);
     if (column.first_column >= Job::OUT_A)
         return;
     const int tick = pass.first_tick + column.step;
     wr_complex modes[C::KEPT];
-    column.template begin_from_plane<L, Plane>(
-        Plane::plane(pass.out, wr_slot(&pass, tick) * SHAPE.outputs + column.field));
-    column.template end_from_mixed<L>(call.roots[WR_SLOW_AXIS][0], modes);
+    column.template from_plane<L, Plane>(
+        Plane::plane(pass.out, wr_slot(&pass, tick) * SHAPE.outputs + column.field),
+        call.roots[WR_SLOW_AXIS][0], modes);
     constexpr wr_real SCALE = 0.5 / G::NA / G::NB;
     WR_UNROLL
     for (int r = 0; r < C::KEPT; r++)

@@ -50,21 +50,6 @@ template <class T> WR_INLINE const T *args_of(const wr_fused_call &call, int job
     return reinterpret_cast<const T *>(call.args[job]);
 }
 
-// With one block to a multiprocessor, the block STAYS and takes item after item, so that the stores
-// of one overlap the loads of the next.
-template <bool STAYS, class Work> WR_INLINE void for_each_item(const wr_fused_call &call, Work work)
-{
-    if constexpr (STAYS) {
-        WR_NO_UNROLL
-        for (unsigned item = wr_block(); item < call.items; item += wr_blocks()) {
-            work(item);
-            wr_barrier();
-        }
-    } else {
-        work(wr_block());
-    }
-}
-
 } // namespace fused
 
 // ROWS is the size of the term's grid along the slow axis; the rest are its two bands.

@@ -66,16 +66,22 @@ static bool fit_blocks(const wr_grid_plan *grid, wr_kernel_plan *plan, int regis
     return true;
 }
 
+/* The registers that each thread can have. */
+static int registers_at_hand(const wr_grid_plan *grid, const wr_kernel_plan *plan)
+{
+    const int warps = wr_ceil_div(plan->shape.threads, grid->limits.warp) * plan->resident;
+    return wr_min_int(THREAD_REGISTERS, grid->limits.registers /
+                                            (wr_round_up(warps, SCHEDULERS) * grid->limits.warp));
+}
+
 /* A factor above 1 for registers that spill, and for too few threads to hide the latency. */
 static double crowding(const wr_grid_plan *grid, const wr_kernel_plan *plan, int registers)
 {
     const int threads = plan->shape.threads, whole = wr_round_up(threads, grid->limits.warp);
-    const int available =
-        wr_min_int(THREAD_REGISTERS,
-                   grid->limits.registers / wr_round_up(threads, SCHEDULERS * grid->limits.warp));
-    const double spill = fmax(1, (double)registers / available);
+    const double spill =
+        fmax(1, (double)registers / wr_min_int(registers_at_hand(grid, plan), 224));
     const double scarcity = fmax(1, 256.0 / (whole * plan->resident));
-    return pow(spill, 4) * sqrt(scarcity) * (plan->resident == 1 ? 1.15 : 1) * whole / threads;
+    return spill * spill * sqrt(scarcity) * (plan->resident == 1 ? 1.15 : 1) * whole / threads;
 }
 
 static void shape_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
@@ -99,6 +105,12 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
     const int registers = registers_for(grid, carried + wr_max_int(busy, widest + 6));
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
+    /* Only all of a tick's loads are worth fetching ahead, between the points and the stores. */
+    const int rounds = wr_ceil_div(wr_term_width(shape) * rest_of(plan), plan->width);
+    if (shape.outputs > 0 && registers_for(grid, carried + rounds * plan->first + widest + 6) <=
+                                 registers_at_hand(grid, plan))
+        plan->fetch = rounds;
+    plan->prefetch = plan->fetch == 0;
     const int fields[] = {wr_term_width(shape) - shape.late_inputs, shape.late_inputs,
                           shape.outputs};
     double work = 0;
@@ -113,11 +125,6 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
 int wr_tallest_tile(const wr_grid_plan *grid)
 {
     return wr_max_int(grid->in_tile, grid->out_tile);
-}
-
-bool wr_blocks_stay(const wr_stage *stage, const wr_kernel_plan *plan)
-{
-    return stage->kind != WR_POINTS && plan->fetch;
 }
 
 static bool has_padded_line(const wr_stage *stage)
@@ -156,7 +163,7 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
                         block_work(length, plan->third, rest) +
                         block_work(length, plan->last, rest) + 8 * length;
     const double narrowness = (double)(1 << grid->group_shift) / plan->width;
-    return work * crowding(grid, plan, registers) * narrowness;
+    return work * crowding(grid, plan, registers) * narrowness * narrowness;
 }
 
 int wr_stage_fields(const wr_stage *stage)
@@ -217,9 +224,8 @@ static bool plan_transform(const wr_grid_plan *grid, const wr_stage *stage, int 
                 if (first * second * third * last != length || third > second ||
                     (last == 1 && second > 1))
                     continue;
-                const wr_kernel_plan plan = {
-                    first, second,        third,
-                    last,  .prefetch = 1, .padded_first = padded_first_for(grid, axis, first)};
+                const wr_kernel_plan plan = {first, second, third, last,
+                                             .padded_first = padded_first_for(grid, axis, first)};
                 consider(grid, stage, plan, &least, best);
             }
     return least < HUGE_VAL;
@@ -251,10 +257,8 @@ bool wr_plan_kernel(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_p
     if (!(stage->kind == WR_PROJECT ? plan_projection(grid, out)
                                     : plan_transform(grid, stage, axis, out)))
         return false;
-    if (stage->kind != WR_PROJECT && stage->kind != WR_POINTS) {
+    if (stage->kind != WR_PROJECT && stage->kind != WR_POINTS)
         out->bundle = bundle_for(grid, stage, out->width);
-        out->prefetch = out->resident == 1;
-    }
     wr_tune_kernel(stage, out);
     out->padded_first = padded_first_for(grid, axis, out->first);
     if (stage->kind == WR_PROJECT)
@@ -297,7 +301,7 @@ static bool plan_orientation(const wr_runtime *runtime, wr_grid grid, bool swapp
     while (out->complex_bytes << out->group_shift < RUN_BYTES &&
            (column_bytes << (out->group_shift + 1)) * 4 / 3 <= runtime->limits.block_shared_bytes)
         out->group_shift++;
-    while ((out->in_tile * out->complex_bytes << out->group_shift) < RUN_BYTES &&
+    while ((out->in_tile * out->complex_bytes << out->group_shift) < 2 * RUN_BYTES &&
            nb % (4 * out->in_tile) == 0)
         out->in_tile *= 2;
     wr_tune_layout(out);

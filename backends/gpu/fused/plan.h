@@ -18,8 +18,7 @@ typedef struct wr_kernel_plan {
     int width;    /* a block's columns, or its modes for WR_PROJECT, or its threads for WR_POINTS */
     int resident; /* blocks on a multiprocessor that the compiler must leave room for */
     int bundle;   /* see fused::Columns */
-    int prefetch;
-    int fetch; /* WR_POINTS: see fused::Rows. Otherwise 1 if a block takes item after item */
+    int prefetch, fetch; /* see fused::Rows */
     int padded_first;
     wr_launch_shape shape;
 } wr_kernel_plan;
@@ -33,9 +32,6 @@ wr_status wr_plan_grid(const wr_runtime *runtime, wr_grid grid, wr_fused_axis ax
 bool wr_plan_kernel(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *out);
 
 int wr_tallest_tile(const wr_grid_plan *grid);
-
-/* See fused::for_each_item. */
-bool wr_blocks_stay(const wr_stage *stage, const wr_kernel_plan *plan);
 
 /* The fields and columns that a launch of a column kernel covers. */
 int wr_stage_fields(const wr_stage *stage);

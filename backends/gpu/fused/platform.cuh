@@ -28,20 +28,7 @@ template <class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
     }
 }
 
-#ifndef WR_KERNELS_SINGLE
-// The library's root branches for subnormals, which keeps a thread's points from overlapping. This
-// one takes them as zero.
-WR_INLINE double wr_sqrt(double x)
-{
-    double estimate;
-    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(x));
-    const double error = fma(-x * estimate, estimate, 1.0);
-    estimate = fma(fma(0.375, error, 0.5), error * estimate, estimate);
-    const double root = x * estimate, exact = fma(fma(-root, root, x), 0.5 * estimate, root);
-    return x < 0x1p-1022 ? 0 : exact;
-}
-#define wr_sqrt wr_sqrt
-#endif
+#include "fused/root.cuh"
 #else
 #define WR_IN_PLACE
 #define wr_read_once(address) (*(address))

@@ -11,7 +11,7 @@ namespace fused
 {
 
 // A block takes MODES modes that are neighbours in memory.
-template <class G, int CELLS, int LEVELS, int MODES, bool PREFETCH> struct Project {
+template <class G, int CELLS, int LEVELS, int MODES> struct Project {
     static constexpr int THREADS = MODES * wr_ceil_div(CELLS, LEVELS);
     static constexpr int COLUMNS = G::NA / 2 + 1, SPARE = COLUMNS % G::GROUP;
 
@@ -55,24 +55,11 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PREFETCH> struct Proje
         return incoming;
     }
 
-    WR_INLINE void prefetch_item(const wr_projection *a, unsigned item)
-    {
-        constexpr int STEP = 64 / sizeof(wr_complex), HINTS = wr_ceil_div(MODES, STEP);
-        for (unsigned n = wr_thread(); n < CELLS * HINTS; n += THREADS) {
-            const unsigned mode = wr_min_int(item * MODES + n % HINTS * STEP, COLUMNS * G::NB - 1);
-            const int index = nth_mode(G::layout(a->layout), mode).index, level = n / HINTS;
-            WR_UNROLL
-            for (int axis = 0; axis < 3; axis++)
-                wr_prefetch(wr_coefficient(a->velocity[axis], level, index));
-            wr_prefetch(wr_coefficient(a->pressure, level, index));
-            wr_prefetch(wr_value(a->pivots, level, index));
-        }
-    }
-
-    WR_INLINE void run(const wr_fused_call &call, unsigned item)
+    WR_INLINE void run(const wr_fused_call &call)
     {
         const wr_projection *a = args_of<wr_projection>(call, 0);
-        const int n = item * MODES + wr_thread() % MODES, first = wr_thread() / MODES * LEVELS;
+        const int n = wr_block() * MODES + wr_thread() % MODES,
+                  first = wr_thread() / MODES * LEVELS;
         const wr_mode mode = nth_mode(G::layout(a->layout), wr_min_int(n, COLUMNS * G::NB - 1));
         // Levels above the top repeat it with a zero pivot, which makes their potential zero.
         const auto exists = [&](int l) { return CELLS % LEVELS == 0 || first + l < CELLS; };
@@ -91,8 +78,6 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PREFETCH> struct Proje
             phi[l] = pivot[l] * wr_divergence(mode, old[l][0], old[l][1],
                                               l ? old[wr_max_int(l - 1, 0)][2] : lowest_w,
                                               old[l][2], wr_cell_rdz(a->column, level(l)));
-        if (PREFETCH && item + wr_blocks() < call.items)
-            prefetch_item(a, item + wr_blocks());
         sweep<true>(phi, [&](int l) { return wr_upward_slope(a->column, level(l), pivot[l]); });
         const wr_complex above = sweep<false>(
             phi, [&](int l) { return wr_downward_slope(a->column, level(l), pivot[l]); });

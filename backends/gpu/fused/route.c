@@ -196,7 +196,7 @@ static unsigned row_blocks(const wr_fused *fused, const kernel *k, const wr_stag
     return wr_min_int(wave, runs) * team;
 }
 
-static unsigned items_for(const wr_fused *fused, const kernel *k, const wr_stage *stage)
+static unsigned blocks_for(const wr_fused *fused, const kernel *k, const wr_stage *stage)
 {
     const wr_grid_plan *grid = &fused->grid;
     if (stage->kind == WR_POINTS)
@@ -225,9 +225,6 @@ wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage)
         call.passes[n] = stage->passes[n];
         memcpy(call.args[n], stage->jobs[n].args, stage->jobs[n].args_bytes);
     }
-    call.items = items_for(fused, k, stage);
-    const unsigned wave = fused->grid.limits.multiprocessors * k->resident;
-    const unsigned blocks =
-        wr_blocks_stay(stage, &k->plan) && wave < call.items ? wave : call.items;
-    return fused->runtime.launch(fused->runtime.backend, k->loaded, blocks, k->plan.shape, &call);
+    return fused->runtime.launch(fused->runtime.backend, k->loaded, blocks_for(fused, k, stage),
+                                 k->plan.shape, &call);
 }

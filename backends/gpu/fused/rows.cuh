@@ -7,6 +7,8 @@
 namespace fused
 {
 
+// The next tick's inputs are asked for early: by a hint to the cache if PREFETCH, and for a
+// thread's first FETCH items by loads into registers.
 template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> struct Rows {
     static constexpr bool PADDED = Job::shape().padded;
     static constexpr int INPUTS = Job::shape().inputs, SLOPES = Job::shape().slopes;
@@ -98,7 +100,6 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
         L::store_parts(parts, shared_values() + n * L::SIZE, j);
     }
 
-    // A thread's first FETCH items are fetched into registers long before they are needed.
     template <int FIRST, int COUNT> WR_METHOD void fetch_ahead(int tick)
     {
         WR_UNROLL

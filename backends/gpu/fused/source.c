@@ -29,26 +29,25 @@ static void write_types(FILE *text, const wr_grid_plan *grid, const wr_stage *st
 static void write_body(FILE *text, const wr_grid_plan *grid, const wr_stage *stage,
                        const wr_kernel_plan *plan)
 {
-    const char *prefetch = plan->prefetch ? "true" : "false";
     switch (stage->kind) {
     case WR_INVERSE:
-        (void)fprintf(text, "inverse<G, C, Job0, Job%d, %d>(call, item)", stage->job_count - 1,
+        (void)fprintf(text, "inverse<G, C, Job0, Job%d, %d>(call)", stage->job_count - 1,
                       stage->job_count);
         break;
     case WR_POINTS:
-        (void)fprintf(text, "Rows<G, R, Job0, %d, %s, %d>(call).run()", plan->width, prefetch,
+        (void)fprintf(text, "Rows<G, R, Job0, %d, %d, %d>(call).run()", plan->width, plan->prefetch,
                       plan->fetch);
         break;
     case WR_FORWARD:
-        (void)fprintf(text, "forward<G, C, Job0>(call, item)");
+        (void)fprintf(text, "forward<G, C, Job0>(call)");
         break;
     case WR_ADVANCE:
-        (void)fprintf(text, "Advance<G, C, %d, %d, %s>(call, item).run()",
-                      grid->length[WR_FAST_AXIS][1], grid->length[WR_SLOW_AXIS][1], prefetch);
+        (void)fprintf(text, "Advance<G, C, %d, %d>(call).run()", grid->length[WR_FAST_AXIS][1],
+                      grid->length[WR_SLOW_AXIS][1]);
         break;
     case WR_PROJECT:
-        (void)fprintf(text, "Project<G, %d, %d, %d, %s>::run(call, item)", grid->cells, plan->first,
-                      plan->width, prefetch);
+        (void)fprintf(text, "Project<G, %d, %d, %d>::run(call)", grid->cells, plan->first,
+                      plan->width);
         break;
     }
 }
@@ -64,11 +63,9 @@ char *wr_kernel_source(const wr_grid_plan *grid, const wr_stage *stage, const wr
     (void)fprintf(text, "// %s\n%s#include \"fused/kernels.cuh\"\n", name,
                   grid->complex_bytes == 8 ? "#define WR_KERNELS_SINGLE\n" : "");
     write_types(text, grid, stage, plan);
-    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) {\n", plan->shape.threads, plan->resident);
-    (void)fprintf(text, "    fused::for_each_item<%s>(call, [&](unsigned item) { fused::",
-                  wr_blocks_stay(stage, plan) ? "true" : "false");
+    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) { fused::", plan->shape.threads, plan->resident);
     write_body(text, grid, stage, plan);
-    (void)fprintf(text, "; });\n}\n");
+    (void)fprintf(text, "; }\n");
     const bool failed = ferror(text);
     if (fclose(text) == 0 && !failed)
         return source;
