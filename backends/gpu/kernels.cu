@@ -17,6 +17,8 @@ namespace
 
 constexpr int THREADS = 256, MOST_BLOCKS_IN_Y = 65535;
 constexpr int IN_ORDER_THREADS = 64; // such launches have few items, which should spread evenly
+constexpr int LANE_ITEMS = 16;       // a thread of a reduction should have this many to combine
+constexpr int FEWEST_LANES = 8;      // that still read whole runs of memory
 
 // A thread takes one (i, j), and one k or all of them in turn.
 template <class Kernel>
@@ -45,74 +47,97 @@ template <class Kernel> void launch(gpuStream_t stream, wr_box box, const void *
     }
 }
 
-// Combines each thread's values in a fixed tree, and stores the block's.
-template <class Reduction> __device__ void combine_block(const double *mine, double *out)
+// A block is [team][lane]. Each team combines its lanes' values in a fixed tree, and stores them
+// unless `out` is null.
+template <class Reduction> __device__ void combine_lanes(const double *mine, double *out)
 {
     __shared__ double tree[Reduction::VALUES][THREADS];
+    const unsigned place = threadIdx.y * blockDim.x + threadIdx.x;
     for (int v = 0; v < Reduction::VALUES; v++)
-        tree[v][threadIdx.x] = mine[v];
-    for (unsigned half = THREADS / 2; half > 0; half /= 2) {
+        tree[v][place] = mine[v];
+    for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
         __syncthreads();
         for (int v = 0; v < Reduction::VALUES && threadIdx.x < half; v++)
-            tree[v][threadIdx.x] =
-                wr_combine(Reduction::COMBINE, tree[v][threadIdx.x], tree[v][threadIdx.x + half]);
+            tree[v][place] = wr_combine(Reduction::COMBINE, tree[v][place], tree[v][place + half]);
     }
-    for (int v = 0; v < Reduction::VALUES && threadIdx.x == 0; v++)
-        out[v] = tree[v][0];
+    for (int v = 0; v < Reduction::VALUES && threadIdx.x == 0 && out; v++)
+        out[v] = tree[v][place];
 }
 
-// Combines items first, first + stride, ... below `end`, and then the block's threads.
-template <class Reduction, class Item>
-__device__ void combine_items(unsigned first, unsigned end, unsigned stride, Item item, double *out)
+// Combines the values that `count` calls of `next` give, and then the team's lanes.
+template <class Reduction, class Next>
+__device__ void combine_items(unsigned count, Next next, double *out)
 {
     double total[Reduction::VALUES], values[Reduction::VALUES];
     for (double &value : total)
         value = wr_combine_start(Reduction::COMBINE);
 #pragma unroll 4
-    for (unsigned n = first; n < end; n += stride) {
-        item(n, values);
+    for (unsigned n = 0; n < count; n++) {
+        next(values);
         for (int v = 0; v < Reduction::VALUES; v++)
             total[v] = wr_combine(Reduction::COMBINE, total[v], values[v]);
     }
-    combine_block<Reduction>(total, out);
+    combine_lanes<Reduction>(total, out);
 }
 
-// Block (k, part) writes out[k][part].
+// How many of first, first + stride, ... lie below `end`.
+__device__ unsigned strides_below(unsigned first, unsigned stride, unsigned end)
+{
+    return first < end ? (end - first - 1) / stride + 1 : 0;
+}
+
+// A team takes one part of one k, and writes out[k][part].
 template <class Reduction>
 __global__ void reduce_items(const WR_GPU_IN_PLACE typename Reduction::Args args, wr_box box,
                              double *out)
 {
-    const unsigned row = box.ni;
+    const unsigned row = box.ni, k = blockIdx.x * blockDim.y + threadIdx.y;
+    const unsigned first = blockIdx.y * blockDim.x + threadIdx.x, stride = gridDim.y * blockDim.x;
+    const unsigned stride_i = stride % row, stride_j = stride / row;
+    const bool wanted = k < static_cast<unsigned>(box.nk);
+    unsigned i = first % row, j = first / row; // stepped, since a division costs more than an item
     combine_items<Reduction>(
-        blockIdx.y * THREADS + threadIdx.x, row * box.nj, gridDim.y * THREADS,
-        [&](unsigned n, double *values) {
-            Reduction::at(&args, n % row, n / row, box.k_first + blockIdx.x, values);
+        wanted ? strides_below(first, stride, row * box.nj) : 0,
+        [&](double *values) {
+            Reduction::at(&args, i, j, box.k_first + k, values);
+            const bool wraps = i + stride_i >= row;
+            i += stride_i - (wraps ? row : 0);
+            j += stride_j + wraps;
         },
-        out + ((size_t)blockIdx.x * gridDim.y + blockIdx.y) * Reduction::VALUES);
+        wanted ? out + ((size_t)k * gridDim.y + blockIdx.y) * Reduction::VALUES : nullptr);
 }
 
 template <class Reduction>
 __global__ void reduce_parts(const double *partial, int parts, double *out)
 {
+    const double *part = partial + (blockIdx.x * parts + threadIdx.x) * Reduction::VALUES;
     combine_items<Reduction>(
-        threadIdx.x, parts, THREADS,
-        [&](unsigned part, double *values) {
+        strides_below(threadIdx.x, THREADS, parts),
+        [&](double *values) {
             for (int v = 0; v < Reduction::VALUES; v++)
-                values[v] = partial[(blockIdx.x * parts + part) * Reduction::VALUES + v];
+                values[v] = part[v];
+            part += THREADS * Reduction::VALUES;
         },
         out + blockIdx.x * Reduction::VALUES);
 }
 
-// With few outputs each is cut into parts, so that the whole device works in either case.
+// Few outputs are each cut into parts, and many small ones share a block, so that the whole device
+// works in every case.
 template <class Reduction>
 void reduce(gpuStream_t stream, wr_box box, const void *given, double *partial, double *out)
 {
     static_assert(Reduction::VALUES <= WR_MAX_REDUCED, "the partial results must fit");
     const auto &args = *static_cast<const typename Reduction::Args *>(given);
-    const int parts = wr_min_int(wr_ceil_div(box.ni * box.nj, 4 * THREADS),
-                                 wr_max_int(WR_REDUCTION_BLOCKS / box.nk, 1));
+    const int items = box.ni * box.nj;
+    const int parts =
+        wr_min_int(wr_ceil_div(items, 4 * THREADS), wr_max_int(WR_REDUCTION_BLOCKS / box.nk, 1));
+    int lanes = THREADS;
+    while (box.nk > WR_REDUCTION_BLOCKS && lanes > FEWEST_LANES && items < LANE_ITEMS * lanes)
+        lanes /= 2;
+    const int teams = THREADS / lanes;
     reduce_items<Reduction>
-        <<<dim3(box.nk, parts), THREADS, 0, stream>>>(args, box, parts > 1 ? partial : out);
+        <<<dim3(wr_ceil_div(box.nk, teams), parts), dim3(lanes, teams), 0, stream>>>(
+            args, box, parts > 1 ? partial : out);
     if (parts > 1)
         reduce_parts<Reduction><<<box.nk, THREADS, 0, stream>>>(partial, parts, out);
 }

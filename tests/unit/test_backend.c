@@ -1,4 +1,5 @@
 /* Each operation of a backend against a plain reference. */
+#include "sim/profile_kernels.h"
 #include "spectral/plane_kernels.h"
 #include "support/fields.h"
 
@@ -194,6 +195,82 @@ static void reductions_into_one_few_and_many_outputs(void **state)
     check_reductions(701, 303, 1);
     check_reductions(97, 61, 5);
     check_reductions(5, 3, 70001);
+    check_reductions(37, 11, 2051);
+    check_reductions(1, 3001, 2);
+    check_reductions(70001, 1, 1);
+}
+
+/* Eight values an item, from three arrays on two levels. The host calls the same formula. */
+static void check_expression(int na, int nb, int nk)
+{
+    wr_device *device = test_device(WR_DOUBLE);
+    const int width = na / 2 + 1, modes = width * nb;
+    const size_t count = (size_t)2 * modes * nk, results = (size_t)nk * WR_MOMENT_COUNT;
+    double *values = test_random_values(3 * count, 6), *got = test_random_values(results, 7), *out;
+    double *sides[] = {values, to_device(device, values, 3 * count)};
+    wr_velocity_moments_args args[2];
+    for (int n = 0; n < 2; n++)
+        args[n] = (wr_velocity_moments_args){{na, nb, 0, WR_UNBLOCKED, 1, 1},
+                                             {(wr_complex *)sides[n], modes, 0},
+                                             {(wr_complex *)(sides[n] + count), modes, 0},
+                                             {(wr_complex *)(sides[n] + 2 * count), modes, 0}};
+    assert_ok(wr_alloc_reals(device, results, &out));
+    assert_ok(wr_reduce(device, WR_REDUCTION_velocity_moments, (wr_box){width, nb, nk, 0, 6},
+                        &args[1], out));
+    from_device(device, got, out, results);
+    for (int k = 0; k < nk; k++) {
+        long double sums[WR_MOMENT_COUNT] = {0};
+        for (int n = 0; n < modes; n++) {
+            double item[WR_MOMENT_COUNT];
+            wr_velocity_moments_at(&args[0], n % width, n / width, k, item);
+            for (int v = 0; v < WR_MOMENT_COUNT; v++)
+                sums[v] += item[v];
+        }
+        for (int v = 0; v < WR_MOMENT_COUNT; v++) /* an item is of order 1 */
+            assert_near(got[k * WR_MOMENT_COUNT + v], (double)sums[v], 1e-14 * modes);
+    }
+    free(values);
+    free(got);
+    wr_device_close(device);
+}
+
+static void expressions_into_one_few_and_many_outputs(void **state)
+{
+    (void)state;
+    check_expression(402, 310, 1);
+    check_expression(66, 46, 5);
+    check_expression(6, 4, 9001);
+}
+
+static void single_precision_has_its_own_kernels(void **state)
+{
+    (void)state;
+    enum { NA = 33, NB = 9 };
+    wr_device *device = test_device(WR_SINGLE);
+    wr_fill_planes_args fill = {{.na = NA, .nb = NB}, {NULL, NA * NB, 0}, 0.1};
+    const wr_box box = {NA, NB, 1, 0, 1};
+    double *out, got;
+    assert_ok(wr_alloc_reals(device, (size_t)NA * NB, &fill.field.data));
+    assert_ok(wr_alloc(device, sizeof got, &out));
+    assert_ok(wr_launch(device, WR_KERNEL_fill_planes, box, &fill));
+    assert_ok(
+        wr_reduce(device, WR_REDUCTION_plane_sum, box, &(wr_plane_sum_args){fill.field, NA}, out));
+    from_device(device, &got, out, 1);
+    assert_near(got, NA * NB * (double)0.1F, 0); /* the sums are in double, and so exact */
+    wr_device_close(device);
+}
+
+static void clearing_takes_any_run_of_bytes(void **state)
+{
+    (void)state;
+    wr_device *device = test_device(WR_DOUBLE);
+    char host[] = "abcdefghijklmnopqrstuvwxyz", *memory;
+    assert_ok(wr_alloc_table(device, host, sizeof host, &memory));
+    assert_ok(wr_zero(device, memory + 1, 3));
+    assert_ok(wr_zero(device, memory + 8, 16));
+    assert_ok(wr_download(device, WR_AT_state, host, memory, sizeof host));
+    assert_memory_equal(host, "a\0\0\0efgh\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0yz", sizeof host);
+    wr_device_close(device);
 }
 
 static void a_maximum_keeps_a_nan(void **state)
@@ -229,6 +306,9 @@ int main(void)
         cmocka_unit_test(transforms_match_the_plain_sums),
         cmocka_unit_test(a_launch_covers_its_box_and_no_more),
         cmocka_unit_test(reductions_into_one_few_and_many_outputs),
+        cmocka_unit_test(expressions_into_one_few_and_many_outputs),
+        cmocka_unit_test(single_precision_has_its_own_kernels),
+        cmocka_unit_test(clearing_takes_any_run_of_bytes),
         cmocka_unit_test(a_maximum_keeps_a_nan),
         cmocka_unit_test(an_unknown_backend_is_bad_input),
     };
