@@ -3,6 +3,7 @@
 #include "console.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,8 @@ static const option options[] = {
      "auto (the default), host, cuda, hip, omp or interop"},
     {"--precision", "NAME", "WINDROW.precision='%s'", "double (the default) or single"},
     {"--transforms", "ROUTE", "WINDROW.transforms='%s'", "auto (the default), fused or library"},
+    {"--memory", "KIND", "WINDROW.memory='%s'",
+     "device (the default), or managed on cuda and interop"},
     {"--with", "MODULES", "WINDROW.with='%s'", "switch modules on: any of disks,lines,scalars"},
     {"--precursor", "CASE", "WINDROW.precursor='%s'",
      "a concurrent precursor that feeds the fringe"},
@@ -28,6 +31,10 @@ static const option options[] = {
      "also write LESGO's restart and series files"},
     {"--no-output", NULL, "WINDROW.output=false", "write nothing into CASE"},
     {"--report", "FILE", NULL, "write a JSON summary"},
+    {"--backends", "A,B,...", NULL, "verify: each as NAME[:fused|library][:double|single]"},
+    {"--tolerance", "X", NULL, "verify: the largest relative difference that passes"},
+    {"--save", "FILE", NULL, "verify: keep the first backend's record"},
+    {"--against", "FILE", NULL, "verify: compare with a record, as from another machine"},
 };
 
 enum { OPTION_COUNT = sizeof options / sizeof *options };
@@ -40,6 +47,7 @@ void print_help(void)
          "  windrow run CASE [options]    start, or resume from the newest restart in CASE\n"
          "  windrow check CASE [options]  check the input, and print the memory needed\n"
          "  windrow bench CASE [options]  time the step after a warm-up, with a breakdown\n"
+         "  windrow verify CASE [options] take the same steps on several backends, and compare\n"
          "  windrow backends              what can run here, and why the rest cannot\n"
          "  windrow --help | --version\n"
          "\n"
@@ -50,8 +58,9 @@ void print_help(void)
         printf("  %s %-*s%s\n", o->name, 23 - (int)strlen(o->name), o->value ? o->value : "",
                o->help);
     puts("\n"
-         "Exit status: 0 done; 2 bad usage or input; 3 the flow blew up; 4 no memory, disk or\n"
-         "device; 5 stopped early by a signal or by runtime, with a checkpoint.");
+         "Exit status: 0 done; 1 verify found a difference; 2 bad usage or input; 3 the flow blew\n"
+         "up; 4 no memory, disk or device; 5 stopped early by a signal or by runtime, with a\n"
+         "checkpoint.");
 }
 
 #define misuse(...) (complain(__VA_ARGS__), WR_BAD_INPUT)
@@ -82,6 +91,34 @@ static bool is_named(const char *word, const char *name)
     return strlen(name) == length && strncmp(word, name, length) == 0;
 }
 
+static wr_status parse_verify_option(const char *name, const char *value, arguments *args)
+{
+    if (args->command != VERIFY)
+        return misuse("%s belongs to `windrow verify`", name);
+    if (!is_named(name, "--tolerance")) {
+        *(is_named(name, "--backends") ? &args->backends
+          : is_named(name, "--save")   ? &args->save_path
+                                       : &args->against_path) = value;
+        return WR_OK;
+    }
+    char *end;
+    args->tolerance = strtod(value, &end);
+    if (*end || !isfinite(args->tolerance) || args->tolerance < 0)
+        return misuse("--tolerance is '%s'; it must be a number, 0 or more", value);
+    return WR_OK;
+}
+
+static wr_status check_verify_options(const arguments *args)
+{
+    if (args->report_path)
+        return misuse("--report belongs to run, check and bench");
+    if (args->against_path && args->save_path)
+        return misuse("give --save or --against, not both");
+    if (args->against_path && args->steps != WR_DEFAULT_STEPS)
+        return misuse("--against takes the steps of the record; leave out --steps");
+    return WR_OK;
+}
+
 /* Takes "--name", "--name value" or "--name=value" from words[*at], which end in a null. */
 static wr_status parse_option(char **words, int *at, arguments *args)
 {
@@ -100,20 +137,21 @@ static wr_status parse_option(char **words, int *at, arguments *args)
         return add_setting(args, o->setting, value);
     if (is_named(word, "--steps"))
         return parse_steps(value, &args->steps);
+    if (!is_named(word, "--report"))
+        return parse_verify_option(o->name, value, args);
     args->report_path = value;
     return WR_OK;
 }
 
 static wr_status parse_command(const char *word, command *out)
 {
-    static const char *const names[] = {"run", "check", "bench", "backends", "help", "--version"};
+    static const char *const names[] = {"run",      "check", "bench",    "verify",
+                                        "backends", "help",  "--version"};
     for (command c = RUN; c <= VERSION; c++)
         if (strcmp(word, names[c]) == 0) {
             *out = c;
             return WR_OK;
         }
-    if (strcmp(word, "verify") == 0)
-        return misuse("`windrow verify` is not built in this release");
     return misuse("there is no command '%s'; try `windrow run CASE` or `windrow --help`", word);
 }
 
@@ -131,14 +169,17 @@ static wr_status parse_case_and_options(int count, char **words, arguments *args
             args->case_path = words[at];
     if (status == WR_OK && (!args->case_path || !*args->case_path))
         status = misuse("name a case, a folder that holds a lesgo.conf: windrow %s CASE", words[1]);
-    if (status == WR_OK && args->command == BENCH)
+    if (status == WR_OK && args->command == VERIFY)
+        status = check_verify_options(args);
+    if (status == WR_OK && args->command >= BENCH)
         status = add_setting(args, "%s", "WINDROW.output=false");
     return status;
 }
 
 wr_status arguments_parse(int count, char **words, arguments *args)
 {
-    *args = (arguments){.command = HELP, .steps = WR_DEFAULT_STEPS};
+    *args =
+        (arguments){.command = HELP, .steps = WR_DEFAULT_STEPS, .tolerance = WR_DEFAULT_TOLERANCE};
     if (count < 2)
         return misuse("name a command; try `windrow run CASE` or `windrow --help`");
     for (int at = 1; at < count; at++)
@@ -147,7 +188,7 @@ wr_status arguments_parse(int count, char **words, arguments *args)
     const wr_status status = parse_command(words[1], &args->command);
     if (status != WR_OK || args->command == HELP)
         return status;
-    if (args->command <= BENCH)
+    if (args->command <= VERIFY)
         return parse_case_and_options(count, words, args);
     return count == 2 ? WR_OK : misuse("`windrow %s` takes no arguments", words[1]);
 }

@@ -3,6 +3,7 @@
 #include "console.h"
 #include "report.h"
 #include "summary.h"
+#include "verify.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -140,6 +141,11 @@ static wr_status carry_out(const arguments *args, wr_world *world)
     case BACKENDS:
         print_backends();
         return WR_OK;
+    case VERIFY:
+        if (wr_world_size(world) == 1)
+            return verify(args);
+        complain("verify runs on one rank; start it without mpirun or srun");
+        return WR_BAD_INPUT;
     default:
         if (wr_world_agree(world, writes_report(args, world) ? report_check_path(args->report_path)
                                                              : WR_OK) != WR_OK)

@@ -48,6 +48,7 @@ typedef struct wr_world wr_world;
  * has done so. Leave `*out` after a failure too: it holds the message. */
 wr_status wr_world_join(wr_world **out);
 int wr_world_rank(const wr_world *world);
+int wr_world_size(const wr_world *world);
 const char *wr_world_error(const wr_world *world);
 /* `status`, unless some rank brings a failure: then that of the lowest such rank. */
 wr_status wr_world_agree(wr_world *world, wr_status status);
@@ -177,6 +178,35 @@ wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *c
 /* Warms up, times `steps` steps (by default about two seconds' worth), and profiles some more. It
  * needs WINDROW output to be false. */
 wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results);
+
+/* Takes `steps` steps (by default 10), and writes a record of their course and their result to
+ * `path`. It replaces only an earlier record. This and the next need one rank, and WINDROW output
+ * to be false. */
+wr_status wr_sim_record(wr_sim *sim, long long steps, const char *path);
+
+typedef struct wr_field_difference {
+    char name[64];
+    double difference; /* relative, in the L2 norm; NaN if the field is not finite */
+} wr_field_difference;
+
+enum { WR_MAX_COMPARED = 64, WR_DEFAULT_TOLERANCE = -1 };
+
+typedef struct wr_comparison {
+    char source[256]; /* what made the record, in words */
+    long long steps;
+    double tolerance;
+    wr_field_difference fields[WR_MAX_COMPARED]; /* after the last step; none after a blow-up */
+    int field_count;
+
+    /* The first stage after which a field was beyond the tolerance, by an estimate; or null. */
+    const char *first_stage;
+    long long first_step;
+    wr_field_difference first;
+} wr_comparison;
+
+/* Takes the steps of a record, from any backend or machine. It gives WR_DIFFERS, with a result, if
+ * a field ends beyond the tolerance. The default tolerance suits the coarser of the precisions. */
+wr_status wr_sim_compare(wr_sim *sim, const char *path, double tolerance, wr_comparison *result);
 
 typedef struct wr_turbine_state {
     const char *name;

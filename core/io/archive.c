@@ -10,6 +10,8 @@
 struct wr_archive {
     hid_t file;
     wr_log *log;
+    wr_piece_taker *take; /* null unless this is a tap */
+    void *context;
     char path[];
 };
 
@@ -34,7 +36,7 @@ static wr_status start(const char *path, bool create, wr_log *log, wr_archive **
     wr_archive *archive = malloc(sizeof *archive + size);
     if (!archive)
         return wr_out_of_memory(log);
-    archive->log = log;
+    *archive = (wr_archive){.log = log};
     memcpy(archive->path, path, size);
     const hid_t access = wr_hdf5_access(H5F_LIBVER_V110); /* checksums on all metadata */
     errno = 0;
@@ -62,12 +64,26 @@ wr_status wr_archive_open(const char *path, wr_log *log, wr_archive **out)
     return start(path, false, log, out);
 }
 
+wr_status wr_archive_tap(wr_piece_taker *take, void *context, wr_log *log, wr_archive **out)
+{
+    *out = calloc(1, sizeof **out + 1);
+    if (!*out)
+        return wr_out_of_memory(log);
+    **out = (wr_archive){H5I_INVALID_HID, log, take, context};
+    return WR_OK;
+}
+
+static wr_status pass_on(wr_archive *tap, const char *name, const double *values, size_t count)
+{
+    return tap->take(tap->context, (wr_piece){.name = name, .values = values, .count = count});
+}
+
 wr_status wr_archive_close(wr_archive *archive, wr_status status)
 {
     if (!archive)
         return status;
     errno = 0;
-    if (H5Fclose(archive->file) < 0 && status == WR_OK)
+    if (!archive->take && H5Fclose(archive->file) < 0 && status == WR_OK)
         status = write_failed(archive);
     free(archive);
     return status;
@@ -127,11 +143,15 @@ static wr_status put(wr_archive *archive, const char *name, hid_t type, int rank
 
 wr_status wr_archive_put_integer(wr_archive *archive, const char *name, long long value)
 {
+    if (archive->take)
+        return pass_on(archive, name, &(double){(double)value}, 1);
     return put(archive, name, H5T_NATIVE_LLONG, 0, 1, &value);
 }
 
 wr_status wr_archive_put_number(wr_archive *archive, const char *name, double value)
 {
+    if (archive->take)
+        return pass_on(archive, name, &value, 1);
     WR_TRY(require_finite(archive, name, &value, 1));
     return put(archive, name, H5T_NATIVE_DOUBLE, 0, 1, &value);
 }
@@ -139,12 +159,16 @@ wr_status wr_archive_put_number(wr_archive *archive, const char *name, double va
 wr_status wr_archive_put_array(wr_archive *archive, const char *name, const double *values,
                                size_t count)
 {
+    if (archive->take)
+        return pass_on(archive, name, values, count);
     WR_TRY(require_finite(archive, name, values, count));
     return put(archive, name, H5T_NATIVE_DOUBLE, 1, count, values);
 }
 
 wr_status wr_archive_put_text(wr_archive *archive, const char *name, const char *text)
 {
+    if (archive->take)
+        return WR_OK;
     const hid_t type = wr_hdf5_text_type(strlen(text) + 1);
     const wr_status status = put(archive, name, type, 0, 1, text);
     (void)wr_hdf5_close(type);
@@ -219,6 +243,9 @@ wr_status wr_archive_put_level(wr_archive *archive, const char *name, wr_field_s
         return WR_OK;
     const hsize_t extent[] = {shape.levels, shape.rows, shape.columns};
     const hsize_t first[] = {level, 0, 0}, one[] = {1, shape.rows, shape.columns};
+    if (archive->take)
+        return archive->take(archive->context,
+                             (wr_piece){name, shape, level, values, one[1] * one[2]});
     WR_TRY(require_finite(archive, name, values, one[1] * one[2]));
     errno = 0;
     const hid_t item = wr_archive_has(archive, name)

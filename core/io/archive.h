@@ -48,5 +48,19 @@ wr_status wr_archive_put_level(wr_archive *archive, const char *name, wr_field_s
 wr_status wr_archive_get_level(wr_archive *archive, const char *name, wr_field_shape shape,
                                int level, double *values);
 
+/* What was put: one level of a field, or all of a lesser item, whose shape is then zeros. */
+typedef struct wr_piece {
+    const char *name;
+    wr_field_shape shape;
+    int level;
+    const double *values;
+    size_t count;
+} wr_piece;
+
+typedef wr_status wr_piece_taker(void *context, wr_piece piece);
+
+/* An archive without a file, which hands all the numbers that are put to `take`, and drops text. */
+wr_status wr_archive_tap(wr_piece_taker *take, void *context, wr_log *log, wr_archive **out);
+
 /* Reads every item, so that damage shows before anything is restored. */
 wr_status wr_archive_verify(wr_archive *archive);

@@ -54,6 +54,11 @@ wr_status wr_world_join(wr_world **out)
     return world->verdict.status;
 }
 
+int wr_world_size(const wr_world *world)
+{
+    return world ? world->count : 1;
+}
+
 int wr_world_rank(const wr_world *world)
 {
     return world ? world->rank : 0;

@@ -243,15 +243,25 @@ wr_status wr_checkpoint_load(wr_sim *sim, bool previous)
     return wr_archive_close(archive, load(sim, archive));
 }
 
-static wr_status save(wr_sim *sim, wr_archive *archive)
+wr_status wr_checkpoint_put_fields(wr_sim *sim, wr_archive *archive)
+{
+    return pass_fields(sim, (wr_passage){archive, true});
+}
+
+wr_status wr_checkpoint_put_state(wr_sim *sim, wr_archive *archive)
 {
     const wr_passage p = {archive, true};
-    WR_TRY(wr_archive_put_integer(archive, "format_version", FORMAT_VERSION));
-    WR_TRY(wr_archive_put_text(archive, "windrow_version", wr_version()));
     WR_TRY(pass_header(p, &sim->grid, &sim->clock));
     WR_TRY(pass_fields(sim, p));
     WR_TRY(wr_turbines_save(sim->turbines, archive));
-    WR_TRY(wr_air_save(sim, archive));
+    return wr_air_save(sim, archive);
+}
+
+static wr_status save(wr_sim *sim, wr_archive *archive)
+{
+    WR_TRY(wr_archive_put_integer(archive, "format_version", FORMAT_VERSION));
+    WR_TRY(wr_archive_put_text(archive, "windrow_version", wr_version()));
+    WR_TRY(wr_checkpoint_put_state(sim, archive));
     return wr_output_save(sim->output, archive);
 }
 

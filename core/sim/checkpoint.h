@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flow/clock.h"
+#include "io/archive.h"
 #include "spectral/spectral.h"
 
 typedef struct wr_checkpoint_header {
@@ -19,6 +20,10 @@ wr_status wr_checkpoint_find(wr_sim *sim, bool verify, wr_checkpoint_header *hea
 
 /* Restores all but the clock. From another grid, the velocity is interpolated. */
 wr_status wr_checkpoint_load(wr_sim *sim, bool previous);
+
+/* Parts of a checkpoint: the fields, also in mid-step; and all but the state of the output. */
+wr_status wr_checkpoint_put_fields(wr_sim *sim, wr_archive *archive);
+wr_status wr_checkpoint_put_state(wr_sim *sim, wr_archive *archive);
 
 /* The checkpoint that was the newest becomes the previous one. A failure leaves both whole. */
 wr_status wr_checkpoint_save(wr_sim *sim);

@@ -55,6 +55,10 @@ struct wr_sim {
     int lock;             /* the descriptor that holds the case folder, or -1 */
     double rate;          /* that chooses the coming CFL step */
 
+    /* Null unless the steps are being compared with another run's. */
+    wr_status (*after_stage)(void *context, const char *stage);
+    void *stage_context;
+
     /* What the public API hands out. */
     wr_coupling_result coupling[WR_COUPLING_COUNT];
     wr_stage_result stages[WR_MAX_STAGES];

@@ -4,6 +4,11 @@
 #include "sim/precursor.h"
 #include "sim/sim.h"
 
+static wr_status stage_done(wr_sim *sim, const char *stage)
+{
+    return sim->after_stage ? sim->after_stage(sim->stage_context, stage) : WR_OK;
+}
+
 /* What needs no dt goes first, and keeps the device busy while the host waits for the rate. */
 static wr_status begin(wr_sim *sim)
 {
@@ -20,9 +25,13 @@ static wr_status advance(wr_sim *sim)
     WR_TRY(wr_turbines_sample(sim->turbines, clock));
     WR_TRY(wr_atmosphere_update_floor(sim->atmosphere, clock));
     WR_TRY(wr_sgs_update(sim->sgs, clock));
+    WR_TRY(stage_done(sim, "subgrid update"));
     WR_TRY(wr_atmosphere_advance(sim->atmosphere, wr_sgs_eddies(sim->sgs), clock, weights));
+    WR_TRY(stage_done(sim, "advance"));
     WR_TRY(wr_turbines_add_force(sim->turbines, clock, weights));
+    WR_TRY(stage_done(sim, "forces"));
     WR_TRY(wr_flow_project(sim->flow, weights));
+    WR_TRY(stage_done(sim, "projection"));
     /* A precursor's exchange must be over before the other domain starts one. */
     return sim->fed ? wr_flow_await_ghosts(sim->flow) : WR_OK;
 }

@@ -38,7 +38,7 @@ def test_the_manual_has_every_option_and_report_field(windrow, make_case):
         (["walk"], "no command 'walk'"),
         (["run"], "name a case"),
         (["backends", "now"], "takes no arguments"),
-        (["verify", "CASE"], "not built"),
+        (["verify", "CASE"], "something to compare"),
         (["run", "CASE", "CASE"], "two cases"),
         (["run", "CASE", "--precursor", "CASE"], "a domain that it feeds has 4"),
         (["run", "CASE", "--step", "3"], "no option --step"),
