@@ -3,6 +3,10 @@ project(Windrow VERSION 0.1.0 LANGUAGES C)
 
 option(WINDROW_CUDA "Build the CUDA backend if its toolkit is found" ON)
 option(WINDROW_MPI "Build for several ranks if MPI is found" ON)
+option(WINDROW_HIP "Build the HIP backend if ROCm is found" ON)
+option(WINDROW_OMP "Build the OpenMP offload backend if its toolchain is found" ON)
+option(WINDROW_INTEROP "Build the OpenACC and OpenMP backend if both toolchains are found" ON)
+option(WINDROW_PORTS "Build those three for every vendor and for CPU stand-ins, to test them" OFF)
 option(WINDROW_TESTS "Build the tests" OFF)
 option(WINDROW_WERROR "Treat warnings in the product's source as errors" OFF)
 option(WINDROW_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -33,6 +37,7 @@ if(WINDROW_CUDA AND CMAKE_CUDA_COMPILER)
     # The driver compiles this for any later GPU. The fused kernels are compiled for the GPU at hand.
     set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real CACHE STRING "GPUs for the plain kernels")
     enable_language(CUDA)
+    find_package(CUDAToolkit 12 REQUIRED)
 endif()
 
 # What every part below the public API is compiled with.
@@ -50,6 +55,7 @@ if(WINDROW_SANITIZE)
     add_link_options(-fsanitize=address,undefined)
 endif()
 
+include(cmake/toolchains.cmake)
 add_subdirectory(backends)
 add_subdirectory(core)
 if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)

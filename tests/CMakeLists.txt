@@ -16,6 +16,19 @@ foreach(source ${programs})
     add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# Runs some of those programs again, on another backend.
+function(windrow_test_on backend)
+    foreach(name ${ARGN})
+        add_test(NAME ${backend}_${name} COMMAND ${name})
+        set_tests_properties(${backend}_${name} PROPERTIES ENVIRONMENT WINDROW_TEST_BACKEND=${backend})
+    endforeach()
+endfunction()
+
+add_subdirectory(checking)
+
+add_executable(bench_reductions bench/reductions.c)
+target_link_libraries(bench_reductions PRIVATE windrow_core windrow_internal windrow_warnings)
+
 # Its coroutines switch stacks behind the sanitizers' backs.
 if(NOT WINDROW_SANITIZE)
     add_subdirectory(emulator)
@@ -27,7 +40,11 @@ if(NOT WINDROW_SANITIZE)
 endif()
 
 if(TARGET windrow_nvrtc)
-    add_executable(test_nvrtc cuda/test_nvrtc.c)
+    add_executable(test_nvrtc cuda/test_nvrtc.c cuda/compile_run.c)
     target_link_libraries(test_nvrtc PRIVATE windrow_test_support windrow_nvrtc)
     add_test(NAME test_nvrtc COMMAND test_nvrtc)
+endif()
+
+if(WINDROW_PORTS)
+    add_subdirectory(ports)
 endif()

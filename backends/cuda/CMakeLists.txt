@@ -1,7 +1,7 @@
-find_package(CUDAToolkit 12 REQUIRED)
 set(shared ${PROJECT_SOURCE_DIR}/backends/gpu)
 
-add_library(windrow_nvrtc STATIC compiler.c)
+add_library(windrow_nvrtc STATIC ${shared}/compiler.c)
+target_include_directories(windrow_nvrtc PRIVATE .)
 target_link_libraries(windrow_nvrtc PUBLIC windrow_fused CUDA::nvrtc PRIVATE windrow_warnings)
 
 add_library(windrow_cuda_options INTERFACE)
@@ -11,9 +11,11 @@ target_compile_options(windrow_cuda_options INTERFACE
     -std=c++20 -Xcompiler=-Wall,-Wno-deprecated-enum-float-conversion -diag-suppress=177 "$<$<BOOL:${WINDROW_WERROR}>:-Werror=all-warnings>")
 target_link_libraries(windrow_cuda_options INTERFACE windrow_internal)
 
-add_library(windrow-cuda MODULE ${shared}/backend.cu ${shared}/fft.cu ${shared}/modules.cu)
-target_link_libraries(windrow-cuda PRIVATE
-    windrow_cuda_options windrow_nvrtc CUDA::cufft CUDA::cuda_driver)
+add_library(windrow_cuda_base STATIC ${shared}/backend.cu ${shared}/fft.cu)
+target_link_libraries(windrow_cuda_base PRIVATE windrow_cuda_options CUDA::cufft CUDA::cuda_driver)
+
+add_library(windrow-cuda MODULE ${shared}/plugin.cu ${shared}/modules.cu)
+target_link_libraries(windrow-cuda PRIVATE windrow_cuda_options windrow_cuda_base windrow_nvrtc)
 
 foreach(precision DOUBLE SINGLE)
     add_library(windrow_cuda_${precision} OBJECT ${shared}/kernels.cu)

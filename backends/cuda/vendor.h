@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #define WR_GPU_RUNTIME "CUDA"
+#define WR_GPU_OFFERS_MANAGED true
 #define WR_GPU_IN_PLACE __grid_constant__ // a kernel's argument is read where it lies
 #ifdef __CUDA_ARCH__
 #define WR_GPU_UNROLL _Pragma("unroll")
@@ -34,6 +35,7 @@
 #define gpuStreamSynchronize cudaStreamSynchronize
 #define gpuMalloc cudaMalloc
 #define gpuMallocHost cudaMallocHost
+#define gpuMallocManaged cudaMallocManaged
 #define gpuFree cudaFree
 #define gpuFreeHost cudaFreeHost
 #define gpuMemGetInfo cudaMemGetInfo

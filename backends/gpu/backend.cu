@@ -1,4 +1,4 @@
-// Memory, copies, launches and events on one stream of one GPU.
+// Memory, copies and events on one stream of one GPU.
 #include "backend.cuh"
 
 #include <cstdio>
@@ -18,6 +18,7 @@ namespace
 
 // Slabs of this size fill the device, and their transforms gain nothing from being larger.
 constexpr size_t LIBRARY_SLAB_CELLS = 1 << 22;
+constexpr size_t MANAGED_MARGIN = 256 << 20; // for kernels and FFT plans that are loaded later
 
 void close_backend(wr_backend *be)
 {
@@ -40,6 +41,8 @@ wr_status start(wr_backend *be, wr_backend_info *info)
     WR_TRY(wr_gpu_check(be, gpuMemGetInfo(&info->free_bytes, &total), "starting"));
     (void)snprintf(info->device, sizeof info->device, "%.127s", be->properties.name);
     info->cache_cells = LIBRARY_SLAB_CELLS;
+    info->can_manage = WR_GPU_OFFERS_MANAGED && be->properties.managedMemory;
+    be->managed_room = info->free_bytes;
     return WR_OK;
 }
 
@@ -50,7 +53,6 @@ wr_status open_backend(wr_precision precision, wr_log *log, wr_backend **out, wr
         return wr_out_of_memory(log);
     be->log = log;
     be->precision = precision;
-    be->kernels = precision == WR_SINGLE ? wr_gpu_kernels_single() : wr_gpu_kernels_double();
     const wr_status status = start(be, info);
     if (status == WR_OK)
         *out = be;
@@ -59,10 +61,35 @@ wr_status open_backend(wr_precision precision, wr_log *log, wr_backend **out, wr
     return status;
 }
 
+wr_status configure(wr_backend *be, wr_backend_options options)
+{
+    be->managed = options.managed;
+    return WR_OK;
+}
+
+// The driver would grant more than the card holds, and then page, which can hang the card. Pages
+// count as used only once they are touched, so what was granted is tallied as well.
+wr_status allocate_managed(wr_backend *be, size_t bytes, const char *doing, void **out)
+{
+    size_t room, total;
+    WR_TRY(wr_gpu_check(be, gpuStreamSynchronize(be->stream), doing));
+    WR_TRY(wr_gpu_check(be, gpuMemGetInfo(&room, &total), doing));
+    room = room < be->managed_room ? room : be->managed_room;
+    room = room < MANAGED_MARGIN ? 0 : room - MANAGED_MARGIN;
+    if (bytes > room)
+        return wr_fail(be->log, WR_NO_RESOURCE,
+                       "%zu more bytes of managed memory are refused: the card has room for %zu",
+                       bytes, room);
+    be->managed_room -= bytes;
+    return wr_gpu_check(be, gpuMallocManaged(out, bytes), doing);
+}
+
 wr_status allocate(wr_backend *be, wr_memory kind, size_t bytes, void **out)
 {
     char doing[64];
     (void)snprintf(doing, sizeof doing, "allocating %zu bytes", bytes);
+    if (be->managed && kind == WR_DEVICE_MEMORY)
+        return allocate_managed(be, bytes, doing, out);
     return wr_gpu_check(
         be, kind == WR_PINNED_MEMORY ? gpuMallocHost(out, bytes) : gpuMalloc(out, bytes), doing);
 }
@@ -88,18 +115,6 @@ wr_status copy(wr_backend *be, wr_direction direction, wr_slice slice)
                         : gpuMemcpy2DAsync(slice.to, slice.to_pitch, slice.from, slice.from_pitch,
                                            slice.row_bytes, slice.rows, kind, be->stream);
     return wr_gpu_check(be, error, "copying");
-}
-
-wr_status launch(wr_backend *be, wr_kernel_id id, wr_box box, const void *args)
-{
-    be->kernels->launch[id](be->stream, box, args);
-    return wr_gpu_check(be, gpuGetLastError(), "launching a kernel");
-}
-
-wr_status reduce(wr_backend *be, wr_reduction_id id, wr_box box, const void *args, double *out)
-{
-    be->kernels->reduce[id](be->stream, box, args, be->partial, out);
-    return wr_gpu_check(be, gpuGetLastError(), "launching a reduction");
 }
 
 gpuEvent_t native(wr_event *event)
@@ -145,12 +160,13 @@ wr_status wait_for_all(wr_backend *be)
 
 } // namespace
 
-const wr_backend_ops *wr_plugin_backend(void)
+wr_backend_ops wr_gpu_base_ops()
 {
-    static const wr_backend_ops ops = {
+    return {
         .kernel_names = WR_KERNEL_NAMES,
         .open = open_backend,
         .close = close_backend,
+        .configure = configure,
         .alloc = allocate,
         .release = release,
         .zero = zero,
@@ -158,15 +174,11 @@ const wr_backend_ops *wr_plugin_backend(void)
         .fft_plan = wr_gpu_fft_plan,
         .fft_run = wr_gpu_fft_run,
         .fft_destroy = wr_gpu_fft_destroy,
-        .launch = launch,
-        .reduce = reduce,
         .event_create = create_event,
         .event_record = record_event,
         .event_wait = wait_for_event,
         .event_seconds = seconds_between,
         .event_destroy = destroy_event,
         .wait = wait_for_all,
-        .fused = wr_gpu_fused_ops(),
     };
-    return &ops;
 }

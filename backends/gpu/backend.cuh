@@ -20,11 +20,15 @@ const wr_gpu_kernels *wr_gpu_kernels_single();
 struct wr_backend {
     wr_log *log;
     wr_precision precision;
-    const wr_gpu_kernels *kernels;
     gpuDeviceProp properties;
     gpuStream_t stream;
     double *partial;
+    bool managed;
+    size_t managed_room; // bytes that may still be granted
 };
+
+// All but the kernels and the fused route. The directive backends build on this too.
+wr_backend_ops wr_gpu_base_ops();
 
 wr_status wr_gpu_check(wr_backend *be, gpuError_t error, const char *doing);
 

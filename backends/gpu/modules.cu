@@ -74,7 +74,7 @@ wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fused **ou
         .launch = launch,
         .unload = unload,
     };
-    char architecture[32];
+    char architecture[40];
     gpuNameArchitecture(device, architecture, sizeof architecture);
     wr_gpu_name_target(architecture, &runtime);
     return wr_fused_route_create(&runtime, grid, axis, out, layout);

@@ -120,6 +120,8 @@ typedef struct wr_windrow_config {
     char backend[WR_NAME_SIZE]; /* "auto", or a backend's name */
     wr_precision precision;
     wr_transforms transforms;
+    int managed;                           /* the key `memory`: 0 is device and 1 is managed */
+    char openacc_kernels[WR_PATH_SIZE];    /* "auto", "none", or patterns of kernels' names */
     bool disks, lines, scalars, level_set; /* the key `with` */
     char precursor[WR_PATH_SIZE];          /* its case, or empty */
     bool lesgo_files;

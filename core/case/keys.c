@@ -174,6 +174,8 @@ const wr_key wr_keys[] = {
     KEY("WINDROW", "backend", TEXT, "auto", windrow.backend),
     CHOICE("WINDROW", "precision", "double, single", "double", windrow.precision),
     CHOICE("WINDROW", "transforms", "auto, fused, library", "auto", windrow.transforms),
+    CHOICE("WINDROW", "memory", "device, managed", "device", windrow.managed),
+    KEY("WINDROW", "openacc_kernels", TEXT, "auto", windrow.openacc_kernels),
     KEY("WINDROW", "with", MODULES, NULL, windrow),
     KEY("WINDROW", "precursor", TEXT, NULL, windrow.precursor),
     KEY("WINDROW", "lesgo_files", BOOL, "false", windrow.lesgo_files),

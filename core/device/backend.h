@@ -23,7 +23,15 @@ typedef struct wr_backend_info {
     char device[128];   /* the hardware, in words */
     size_t free_bytes;  /* device memory that was free at the start */
     size_t cache_cells; /* the cells in a slab of the library route that suit the hardware */
+    bool can_manage;    /* it has managed memory */
+    bool poisons;       /* new memory holds NaN, to expose reads of what was never written */
 } wr_backend_info;
+
+/* What a user may ask of some backends. */
+typedef struct wr_backend_options {
+    bool managed;                /* device memory is the driver's managed kind */
+    const char *openacc_kernels; /* interop: the kernels that OpenACC runs; null chooses */
+} wr_backend_options;
 
 /* Items (i, j, k) with 0 <= i < ni, 0 <= j < nj and k_first <= k < k_first + nk. */
 typedef struct wr_box {
@@ -64,6 +72,8 @@ typedef struct wr_backend_ops {
 
     wr_status (*open)(wr_precision precision, wr_log *log, wr_backend **out, wr_backend_info *info);
     void (*close)(wr_backend *be);
+    /* Optional. It comes before the first allocation, if at all. */
+    wr_status (*configure)(wr_backend *be, wr_backend_options options);
 
     wr_status (*alloc)(wr_backend *be, wr_memory kind, size_t bytes, void **out);
     void (*release)(wr_backend *be, wr_memory kind, void *memory);

@@ -17,6 +17,7 @@ struct wr_resource {
 static wr_status open_named(wr_device *device, const char *name)
 {
     (void)snprintf(device->backend_name, sizeof device->backend_name, "%s", name);
+    device->info = (wr_backend_info){0};
     WR_TRY(wr_plugin_load(name, device->log, &device->ops));
     const bool placed = device->place.count > 1 && device->ops->take_place;
     const int sharers = placed ? device->ops->take_place(device->place) : device->place.count;
@@ -55,6 +56,16 @@ wr_status wr_device_open_at(const char *backend, wr_precision precision, wr_plac
     else
         free(device);
     return status;
+}
+
+wr_status wr_device_configure(wr_device *device, wr_backend_options options)
+{
+    if (options.managed && !device->info.can_manage)
+        return wr_fail(device->log, WR_BAD_INPUT,
+                       "the %s backend has no managed memory, as only cuda and interop do; use "
+                       "--memory device",
+                       device->backend_name);
+    return device->ops->configure ? device->ops->configure(device->backend, options) : WR_OK;
 }
 
 void wr_device_close(wr_device *device)
@@ -99,16 +110,26 @@ static wr_status acquire(wr_device *device, resource_kind kind, size_t bytes, vo
     return WR_OK;
 }
 
-wr_status wr_alloc(wr_device *device, size_t bytes, void *out)
+static wr_status allocate(wr_device *device, size_t bytes, bool zeroed, void *out)
 {
     void *memory = NULL;
     if (!device->rehearsal && bytes > 0) {
         WR_TRY(acquire(device, DEVICE_MEMORY, bytes, &memory));
-        WR_TRY(wr_zero(device, memory, bytes));
+        WR_TRY(wr_zero(device, memory, zeroed ? bytes : 0));
     }
     device->bytes += bytes;
     memcpy(out, &memory, sizeof memory);
     return WR_OK;
+}
+
+wr_status wr_alloc(wr_device *device, size_t bytes, void *out)
+{
+    return allocate(device, bytes, true, out);
+}
+
+wr_status wr_alloc_scratch(wr_device *device, size_t bytes, void *out)
+{
+    return allocate(device, bytes, !device->info.poisons, out);
 }
 
 wr_status wr_alloc_reals(wr_device *device, size_t count, void *out)

@@ -38,10 +38,14 @@ wr_status wr_device_open(const char *backend, wr_precision precision, wr_log *lo
 wr_status wr_device_open_at(const char *backend, wr_precision precision, wr_place place,
                             wr_log *log, wr_device **out);
 void wr_device_close(wr_device *device);
+/* Before the first allocation. Managed memory is bad input where the backend has none. */
+wr_status wr_device_configure(wr_device *device, wr_backend_options options);
 
 /* Zeroed device memory that lives until the device closes. `out` is the address of any pointer. */
 wr_status wr_alloc(wr_device *device, size_t bytes, void *out);
 wr_status wr_alloc_reals(wr_device *device, size_t count, void *out);
+/* The same for scratch, whose contents nothing may rely on. */
+wr_status wr_alloc_scratch(wr_device *device, size_t bytes, void *out);
 /* The same, filled from the host at the coupling point `tables`. */
 wr_status wr_alloc_table(wr_device *device, const void *host, size_t bytes, void *out);
 

@@ -26,6 +26,18 @@ static void pass_notice_on(void *context, const char *message)
     sim->options.notice(sim->options.context, message);
 }
 
+static wr_status configure_device(wr_sim *sim)
+{
+    const wr_windrow_config *windrow = &sim->config.windrow;
+    const bool assigned = strcmp(windrow->openacc_kernels, "auto") != 0;
+    if (assigned && strcmp(sim->device->backend_name, "interop") != 0)
+        wr_notice(&sim->log, "WINDROW openacc_kernels has no effect on the %s backend",
+                  sim->device->backend_name);
+    return wr_device_configure(
+        sim->device,
+        (wr_backend_options){windrow->managed, assigned ? windrow->openacc_kernels : NULL});
+}
+
 static wr_status create_modules(wr_sim *sim)
 {
     const wr_windrow_config *windrow = &sim->config.windrow;
@@ -52,6 +64,7 @@ static wr_status assemble(wr_sim *sim, const char *backend, bool rehearsal)
     WR_TRY(wr_device_open_at(backend, sim->config.windrow.precision, wr_ranks_place(sim->ranks),
                              &sim->log, &sim->device));
     sim->device->rehearsal = rehearsal;
+    WR_TRY(configure_device(sim));
     return wr_sim_each_domain(sim, create_modules);
 }
 

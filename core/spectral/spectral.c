@@ -128,7 +128,7 @@ wr_status wr_spectral_commit(wr_spectral *spectral)
 {
     wr_device *device = spectral->device;
     wr_route *route = spectral->route;
-    WR_TRY(wr_alloc(device, route->scratch_bytes, &route->scratch));
+    WR_TRY(wr_alloc_scratch(device, route->scratch_bytes, &route->scratch));
     WR_TRY(wr_alloc(device, route->fft_work_bytes, &route->fft_work));
     if (spectral->fused && !device->rehearsal)
         WR_TRY(device->ops->fused->compile(route->fused));

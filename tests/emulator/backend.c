@@ -108,12 +108,16 @@ static void unload(wr_backend *be, void *kernel)
 static wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fused **out,
                         wr_layout *layout)
 {
-    /* An H100's limits, but for a number of multiprocessors that cuts the marches unevenly. */
+    /* An H100's limits or an MI250X's, but for a number of multiprocessors that cuts the marches
+     * unevenly. */
+    const wr_gpu_limits nvidia = {7, 32, 1024, 65536, 227 * 1024, 228 * 1024};
+    const wr_gpu_limits amd = {7, 64, 1024, 65536, 64 * 1024, 64 * 1024};
+    const char *vendor = getenv("WINDROW_EMULATE");
     const wr_runtime runtime = {be,
                                 wr_host_backend(),
                                 be->log,
                                 be->precision,
-                                {7, 32, 1024, 65536, 227 * 1024, 228 * 1024},
+                                vendor && strcmp(vendor, "amd") == 0 ? amd : nvidia,
                                 "emulator " EMULATOR_VERSION,
                                 compile,
                                 load,

@@ -8,6 +8,8 @@ wr_device *test_device(wr_precision precision)
     const char *backend = getenv("WINDROW_TEST_BACKEND");
     wr_device *device = NULL;
     assert_ok(wr_device_open(backend ? backend : "host", precision, test_log(), &device));
+    const wr_backend_options options = {.openacc_kernels = getenv("WINDROW_TEST_OPENACC_KERNELS")};
+    assert_ok(wr_device_configure(device, options));
     return device;
 }
 

@@ -10,6 +10,7 @@
 
 #ifdef __CUDACC__
 #define WR_IN_PLACE __grid_constant__
+#define WR_OCCUPANCY(threads, blocks) (blocks)
 // A hint to bring an address into the second-level cache.
 WR_INLINE void wr_prefetch(const void *address)
 {
@@ -32,13 +33,16 @@ template <class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
 #else
 #define WR_IN_PLACE
 #define wr_read_once(address) (*(address))
+// HIP's launch bounds count wavefronts on each of a compute unit's four SIMDs, not blocks.
+// The compiler is told the width of a wavefront.
+#define WR_OCCUPANCY(threads, blocks) ((((threads)-1) / WR_WAVEFRONT + 1) * (blocks) + 3) / 4
 WR_INLINE void wr_prefetch(const void *)
 {
 }
 #endif
 
 #define WR_FUSED_KERNEL(threads, resident_blocks)                                                  \
-    extern "C" __global__ void __launch_bounds__(threads, resident_blocks)                         \
+    extern "C" __global__ void __launch_bounds__(threads, WR_OCCUPANCY(threads, resident_blocks))  \
         wr_fused_kernel(const WR_IN_PLACE wr_fused_call call)
 
 extern __shared__ __align__(16) char wr_shared_memory[];

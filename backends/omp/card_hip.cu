@@ -1,0 +1,13 @@
+// An AMD card. Interop is not built for it.
+#include "card.h"
+
+#include "backend.cuh"
+
+wr_backend_ops wr_card_ops(void)
+{
+    return wr_gpu_base_ops();
+}
+
+void wr_card_adapt(wr_backend_info *)
+{
+}

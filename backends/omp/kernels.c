@@ -1,0 +1,146 @@
+/* Expands the core's lists into directive loops. Compiled by each runtime for each precision. */
+#include "kernels.h"
+
+#include "device/combine.h"
+#include "runtime.h"
+
+#include <limits.h>
+
+#define PRAGMA(...) _Pragma(#__VA_ARGS__)
+
+/* A device region is known by its file, line and function, so those must differ by precision. */
+#ifdef WR_KERNELS_SINGLE
+#define OWN(name) name##_single
+#else
+#define OWN(name) name##_double
+#endif
+
+/* LOOP(items, items a team, threads a team, clauses) precedes a loop of independent items. */
+#ifdef _OPENACC
+#include <openacc.h>
+#define TABLE OWN(wr_openacc_kernels)
+#define LOOP(items, share, threads, ...)                                                           \
+    PRAGMA(acc parallel loop gang vector num_gangs(((items)-1) / (share) + 1)                      \
+               vector_length(threads) async(WR_OPENACC_QUEUE) __VA_ARGS__)
+#define ON_DEVICE(...) deviceptr(__VA_ARGS__)
+#define WITH_ARGS(args) deviceptr(args)
+
+/* A data clause would allocate on every launch. The queue orders the copies into the one room. */
+static const void *staged(const void *args, size_t bytes, void *room)
+{
+    acc_memcpy_to_device_async(room, (void *)args, bytes, WR_OPENACC_QUEUE);
+    return room;
+}
+#else
+#define TABLE OWN(wr_openmp_kernels)
+#ifdef WR_STAND_IN
+#define LOOP(items, share, threads, ...) PRAGMA(omp target __VA_ARGS__)
+#else
+#define LOOP(items, share, threads, ...)                                                           \
+    PRAGMA(omp target teams distribute parallel for num_teams(((items) - 1) / (share) + 1) thread_limit(threads) __VA_ARGS__)
+#endif
+#define ON_DEVICE(...) is_device_ptr(__VA_ARGS__)
+#define WITH_ARGS(args) map(to : args [0:1])
+#define staged(args, bytes, room) ((void)(room), (args))
+#endif
+
+#define STAGE_ARGS(name)                                                                           \
+    _Static_assert(sizeof(wr_##name##_args) <= WR_ARGS_ROOM, "the arguments must fit");            \
+    const wr_##name##_args *args = staged(given, sizeof *args, room);                              \
+    const unsigned row = box.ni, plane = row * box.nj
+
+/* One flat 32-bit index is much faster than a collapsed nest, so a huge box goes in pieces. */
+#define KERNEL_WR_ANY_ORDER(name)                                                                  \
+    static void OWN(name##_launch)(wr_box box, const void *given, void *room)                      \
+    {                                                                                              \
+        STAGE_ARGS(name);                                                                          \
+        for (int done = 0, levels; done < box.nk; done += levels) {                                \
+            levels = wr_min_int(box.nk - done, (int)(INT_MAX / plane));                            \
+            const int first = box.k_first + done;                                                  \
+            const unsigned items = plane * levels;                                                 \
+            LOOP(items, 512, 256, WITH_ARGS(args))                                                 \
+            for (unsigned n = 0; n < items; n++)                                                   \
+                wr_##name##_at(args, n % plane % row, n % plane / row, first + n / plane);         \
+        }                                                                                          \
+    }
+
+#define KERNEL_WR_IN_ORDER(name)                                                                   \
+    static void OWN(name##_launch)(wr_box box, const void *given, void *room)                      \
+    {                                                                                              \
+        STAGE_ARGS(name);                                                                          \
+        const int first = box.k_first, end = first + box.nk;                                       \
+        LOOP(plane, 128, 128, WITH_ARGS(args))                                                     \
+        for (unsigned n = 0; n < plane; n++)                                                       \
+            for (int k = first; k < end; k++)                                                      \
+                wr_##name##_at(args, n % row, n / row, k);                                         \
+    }
+
+#define KERNEL(name, order) KERNEL_##order(name)
+WR_KERNELS(KERNEL)
+
+/* The runtimes' own reductions combine in an order that changes from run to run. */
+#define REDUCE_PART(name, values, combine)                                                         \
+    WR_INLINE void name##_part(const wr_##name##_args *args, unsigned row, unsigned plane,         \
+                               unsigned part, unsigned parts, int k, double *out)                  \
+    {                                                                                              \
+        double total[values], item[values];                                                        \
+        WR_UNROLL                                                                                  \
+        for (int v = 0; v < (values); v++)                                                         \
+            total[v] = wr_combine_start(combine);                                                  \
+        for (unsigned n = part; n < plane; n += parts) {                                           \
+            wr_##name##_at(args, n % row, n / row, k, item);                                       \
+            WR_UNROLL                                                                              \
+            for (int v = 0; v < (values); v++)                                                     \
+                total[v] = wr_combine(combine, total[v], item[v]);                                 \
+        }                                                                                          \
+        WR_UNROLL                                                                                  \
+        for (int v = 0; v < (values); v++)                                                         \
+            out[v] = total[v];                                                                     \
+    }
+WR_REDUCTIONS(REDUCE_PART)
+
+#define REDUCTION(name, values, combine)                                                           \
+    static void OWN(name##_reduce)(wr_box box, const void *given, void *room, int parts,           \
+                                   double *out)                                                    \
+    {                                                                                              \
+        STAGE_ARGS(name);                                                                          \
+        const int first = box.k_first;                                                             \
+        const unsigned items = (unsigned)parts * box.nk;                                           \
+        LOOP(items, 128, 128, WITH_ARGS(args) ON_DEVICE(out))                                      \
+        for (unsigned n = 0; n < items; n++)                                                       \
+            name##_part(args, row, plane, n % parts, parts, first + n / parts,                     \
+                        out + (size_t)n * (values));                                               \
+    }
+WR_REDUCTIONS(REDUCTION)
+
+static void OWN(fold)(wr_fold f)
+{
+    const double *from = f.from;
+    double *to = f.to;
+    const int combine = f.combine, run = f.groups * f.values, end = f.parts * f.values;
+    const int from_pitch = f.from_pitch * f.values, to_pitch = f.to_pitch * f.values;
+    const int items = f.nk * run;
+    LOOP(items, 128, 128, ON_DEVICE(from, to))
+    for (int n = 0; n < items; n++) {
+        double total = wr_combine_start(combine);
+        for (int at = n % run; at < end; at += run)
+            total = wr_combine(combine, total, from[n / run * from_pitch + at]);
+        to[n / run * to_pitch + n % run] = total;
+    }
+}
+
+static void OWN(add)(double *total, double amount)
+{
+    LOOP(1, 1, 32, ON_DEVICE(total))
+    for (int n = 0; n < 1; n++)
+        total[n] += amount;
+}
+
+const wr_directive_kernels *TABLE(void)
+{
+#define LAUNCHER(name, ...) OWN(name##_launch),
+#define REDUCER(name, ...) OWN(name##_reduce),
+    static const wr_directive_kernels table = {
+        {WR_KERNELS(LAUNCHER)}, {WR_REDUCTIONS(REDUCER)}, OWN(fold), OWN(add)};
+    return &table;
+}
