@@ -3,9 +3,9 @@
 
 #include "atmosphere/atmosphere.h"
 #include "inflow/inflow.h"
+#include "output/output.h"
 #include "sgs/sgs.h"
 #include "sim/origin.h"
-#include "sim/output.h"
 #include "turbines/turbines.h"
 
 /* What a set-up came to, rehearsed or real. */

@@ -2,8 +2,8 @@
  * Usage: bench_reductions [BACKEND] */
 #include "device/device.h"
 #include "flow/diagnostic_kernels.h"
-#include "sim/profile_kernels.h"
 #include "spectral/plane_kernels.h"
+#include "stats/profile_kernels.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Each operation of a backend against a plain reference. */
-#include "sim/profile_kernels.h"
 #include "spectral/plane_kernels.h"
+#include "stats/profile_kernels.h"
 #include "support/fields.h"
 
 #include <complex.h>

@@ -1,5 +1,5 @@
 /* planes.nc: the velocity at hub height. */
-#include "sim/recorder.h"
+#include "output/recorder.h"
 #include "sim/regrid.h"
 #include "sim/sim.h"
 #include "spectral/exchange.h"

@@ -1,10 +1,10 @@
-#include "sim/profiles.h"
+#include "output/profiles.h"
 
 #include "io/netcdf.h"
 #include "io/replace.h"
 #include "sim/health.h"
-#include "sim/profile_kernels.h"
 #include "sim/sim.h"
+#include "stats/profile_kernels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "sim/lesgo_series.h"
+#include "output/lesgo_series.h"
 
 #include "io/replace.h"
 #include "io/text_series.h"

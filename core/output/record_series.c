@@ -1,6 +1,6 @@
 /* series.nc: a few numbers for the whole domain. */
+#include "output/recorder.h"
 #include "sim/health.h"
-#include "sim/recorder.h"
 #include "sim/sim.h"
 
 static const wr_nc_variable variables[] = {

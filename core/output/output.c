@@ -1,9 +1,9 @@
-#include "sim/output.h"
+#include "output/output.h"
 
 #include "io/replace.h"
-#include "sim/lesgo_series.h"
-#include "sim/profiles.h"
-#include "sim/recorder.h"
+#include "output/lesgo_series.h"
+#include "output/profiles.h"
+#include "output/recorder.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* turbines.nc: the power and the state of every disk and line. */
-#include "sim/recorder.h"
+#include "output/recorder.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>
