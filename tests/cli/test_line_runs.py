@@ -208,9 +208,9 @@ def test_shipped_rotor_has_a_sensible_power_coefficient(windrow, tmp_path):
     shutil.copy(SHIPPED.parent / "lesgo.conf", case)
     shutil.copytree(SHIPPED, case / "inputATM")
     coarse = ["DOMAIN.Nx=32", "DOMAIN.Ny=24", "DOMAIN.Nz=16", "DOMAIN.Lx=0.672"]
-    coarse.append("TIME.dt=9.4e-5")  # the induction takes some 40 s to build up
+    coarse.append("TIME.dt=2e-4")  # the induction takes some 40 s to build up
     windrow("run", case, "--steps", 300, *(word for key in coarse for word in ("--set", key)))
-    wind = 0.47 / 0.4 * np.log(90 / 0.1)
+    wind = 8
     assert 0.4 < readings(case)["power"] / (0.5 * 1.225 * np.pi * 63**2 * wind**3) < 0.6
 
 
