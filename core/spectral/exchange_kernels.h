@@ -45,7 +45,10 @@ WR_INLINE void wr_exchange_modes_at(const wr_exchange_modes_args *a, int i, int 
         staged[1] = (conjugate ? -value.im : value.im) + 0; /* no -0, on any layout */
     } else {
         const double *staged = a->staging + 2 * ((wr_index)from_j * (nx / 2 + 1) + from_i);
+        const wr_real re = WR_REAL(staged[0]);
+        const double im =
+            wr_keeps_remainder(i == 0 && j == 0) ? staged[1] + (staged[0] - re) : staged[1];
         *wr_coefficient(a->field, level, wr_mode_index(layout, i, j)) =
-            wr_complex_of(WR_REAL(staged[0]), WR_REAL(conjugate ? -staged[1] : staged[1]));
+            wr_complex_of(re, WR_REAL(conjugate ? -im : im));
     }
 }

@@ -145,6 +145,21 @@ WR_INLINE wr_real *wr_value(wr_planes field, int level, int index)
     return field.data + (wr_index)(level - field.first_level) * field.points + index;
 }
 
+/* In single precision, a step's change of a plane's mean can be smaller than the mean's last bit.
+ * So what rounding cuts off is kept in the imaginary part, for which a mean has no other use. */
+WR_INLINE bool wr_keeps_remainder(bool mean)
+{
+    return (sizeof(wr_real) < sizeof(double)) & mean;
+}
+
+/* value + change for a mode of the state; for its mean, by Kahan's summation. */
+WR_INLINE wr_complex wr_incremented(bool mean, wr_complex value, wr_complex change)
+{
+    const bool kept = wr_keeps_remainder(mean);
+    const wr_real due = kept ? change.re + value.im : change.re, sum = value.re + due;
+    return wr_complex_of(sum, kept ? due - (sum - value.re) : value.im + change.im);
+}
+
 /* From a table by mode index; null stands for all ones. */
 WR_INLINE wr_real wr_filter_gain(const wr_real *table, wr_mode mode)
 {

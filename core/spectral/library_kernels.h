@@ -157,7 +157,7 @@ WR_INLINE void wr_library_advance_at(const wr_advance_pass *pass, int a, int b, 
             args->mean_flux_rise[level * args->components + c] = rise.re;
         wr_complex *value = wr_coefficient(args->value[c], level, mode.index);
         wr_complex *last = wr_coefficient(args->tendency[c], level, mode.index);
-        *value = wr_advanced(args, c, mode.nyquist, *value, tendency, *last);
+        *value = wr_advanced(args, c, mode.nyquist, mode.index == 0, *value, tendency, *last);
         *last = tendency;
     }
 }

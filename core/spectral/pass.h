@@ -69,10 +69,10 @@ WR_INLINE wr_real wr_flux_rdz(const wr_advance_args *a, int component, int level
 }
 
 /* Adams-Bashforth. A Nyquist mode starts each step from zero. */
-WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, int component, bool nyquist,
+WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, int component, bool nyquist, bool mean,
                                  wr_complex value, wr_complex tendency, wr_complex last_tendency)
 {
     const wr_complex change = wr_add(wr_scale(WR_REAL(a->now[component]), tendency),
                                      wr_scale(WR_REAL(a->before[component]), last_tendency));
-    return wr_add(wr_scale(nyquist ? 0 : 1, value), change);
+    return wr_incremented(mean, wr_scale(nyquist ? 0 : 1, value), change);
 }

@@ -46,6 +46,7 @@ WR_INLINE void wr_mirror_modes_at(const wr_mirror_modes_args *args, int b, int j
     const int a = j % 2 * (args->layout.na / 2), twin = (args->layout.nb - b) % args->layout.nb;
     const wr_spectrum field = args->field[j / 2];
     const wr_complex value = *wr_coefficient(field, level, wr_mode_index(args->layout, a, b));
+    const wr_real own = wr_keeps_remainder(a == 0 && b == 0) ? value.im : 0;
     *wr_coefficient(field, level, wr_mode_index(args->layout, a, twin)) =
-        wr_complex_of(value.re, twin == b ? 0 : -value.im);
+        wr_complex_of(value.re, twin == b ? own : -value.im);
 }

@@ -156,6 +156,6 @@ WR_INLINE void wr_analysis_output(const wr_analysis_args *a, int field, wr_mode 
     }
     wr_complex *integral = wr_coefficient(sink->integral, item.level, mode.index);
     const wr_complex sum = wr_add(*target, value);
-    *integral = wr_add(*integral, wr_scale(WR_REAL(sink->weight), value));
+    *integral = wr_incremented(mode.index == 0, *integral, wr_scale(WR_REAL(sink->weight), value));
     *target = sum;
 }

@@ -130,7 +130,8 @@ template <class G, class C, int PADDED_NA, int PADDED_NB> struct Advance {
         for (int r = 0; r < KEPT; r++)
             next[r] = wr_advanced(&pass.args, component,
                                   nyquist_column() || (r == KEPT / 2 && column.j == 0),
-                                  value[r * STRIDE], tendency[r], last[r * STRIDE]);
+                                  r == 0 && column.a == 0 && column.j == 0, value[r * STRIDE],
+                                  tendency[r], last[r * STRIDE]);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
             value[r * STRIDE] = next[r], last[r * STRIDE] = tendency[r];
