@@ -2,31 +2,12 @@
 #include "arguments.h"
 #include "console.h"
 #include "report.h"
+#include "signals.h"
 #include "summary.h"
 #include "verify.h"
 
 #include <limits.h>
-#include <signal.h>
 #include <stdio.h>
-
-static volatile sig_atomic_t stop_requested;
-
-static void request_stop(int number)
-{
-    (void)number;
-    stop_requested = 1;
-}
-
-static void catch_signals(void)
-{
-    const struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
-    (void)sigaction(SIGTERM, &action, NULL);
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGUSR1, &action, NULL);
-    /* A closed pipe must not end a run, and a file size limit is a full disk like any other. */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
-}
 
 static void print_notice(void *line, const char *message)
 {
@@ -37,7 +18,7 @@ static void print_notice(void *line, const char *message)
 static bool observe(void *line, const wr_progress *progress)
 {
     progress_show(line, progress);
-    return !stop_requested;
+    return !stop_is_requested();
 }
 
 static wr_status start(wr_sim *sim, report *out)
@@ -62,7 +43,6 @@ static wr_status check(wr_sim *sim, report *out)
 static wr_status run(wr_sim *sim, long long steps, progress_line *line, report *out)
 {
     const wr_description *d = &out->run;
-    catch_signals();
     wr_status status = start(sim, out);
     if (status != WR_OK)
         return status;
@@ -109,6 +89,8 @@ static wr_status work_on_case(const arguments *args, wr_world *world)
     const wr_options options = {(const char *const *)args->settings, args->setting_count,
                                 print_notice, &line, world};
     wr_sim *sim;
+    if (args->command == RUN)
+        catch_signals();
     report out = {.status = wr_sim_open(args->case_path, &options, &sim)};
     if (out.status == WR_OK)
         out.status = wr_sim_check_steps(sim, args->steps);

@@ -12,6 +12,7 @@ struct wr_archive {
     wr_log *log;
     wr_piece_taker *take; /* null unless this is a tap */
     void *context;
+    bool *damaged; /* see wr_archive_read_past_damage */
     char path[];
 };
 
@@ -69,7 +70,7 @@ wr_status wr_archive_tap(wr_piece_taker *take, void *context, wr_log *log, wr_ar
     *out = calloc(1, sizeof **out + 1);
     if (!*out)
         return wr_out_of_memory(log);
-    **out = (wr_archive){H5I_INVALID_HID, log, take, context};
+    **out = (wr_archive){H5I_INVALID_HID, log, take, context, NULL};
     return WR_OK;
 }
 
@@ -143,14 +144,14 @@ static wr_status put(wr_archive *archive, const char *name, hid_t type, int rank
 
 wr_status wr_archive_put_integer(wr_archive *archive, const char *name, long long value)
 {
-    if (archive->take)
+    if (archive && archive->take)
         return pass_on(archive, name, &(double){(double)value}, 1);
     return put(archive, name, H5T_NATIVE_LLONG, 0, 1, &value);
 }
 
 wr_status wr_archive_put_number(wr_archive *archive, const char *name, double value)
 {
-    if (archive->take)
+    if (archive && archive->take)
         return pass_on(archive, name, &value, 1);
     WR_TRY(require_finite(archive, name, &value, 1));
     return put(archive, name, H5T_NATIVE_DOUBLE, 0, 1, &value);
@@ -159,7 +160,7 @@ wr_status wr_archive_put_number(wr_archive *archive, const char *name, double va
 wr_status wr_archive_put_array(wr_archive *archive, const char *name, const double *values,
                                size_t count)
 {
-    if (archive->take)
+    if (archive && archive->take)
         return pass_on(archive, name, values, count);
     WR_TRY(require_finite(archive, name, values, count));
     return put(archive, name, H5T_NATIVE_DOUBLE, 1, count, values);
@@ -167,7 +168,7 @@ wr_status wr_archive_put_array(wr_archive *archive, const char *name, const doub
 
 wr_status wr_archive_put_text(wr_archive *archive, const char *name, const char *text)
 {
-    if (archive->take)
+    if (archive && archive->take)
         return WR_OK;
     const hid_t type = wr_hdf5_text_type(strlen(text) + 1);
     const wr_status status = put(archive, name, type, 0, 1, text);
@@ -272,22 +273,30 @@ wr_status wr_archive_get_level(wr_archive *archive, const char *name, wr_field_s
     const hsize_t first[] = {level, 0, 0}, one[] = {1, shape.rows, shape.columns};
     const hid_t item = H5Dopen2(archive->file, name, H5P_DEFAULT);
     const wr_field_shape found = shape_of(item);
-    const bool read = memcmp(&found, &shape, sizeof shape) == 0 &&
-                      wr_hdf5_read_block(item, first, one, values) >= 0;
+    const bool fits = memcmp(&found, &shape, sizeof shape) == 0;
+    const bool read = fits && wr_hdf5_read_block(item, first, one, values) >= 0;
     (void)wr_hdf5_close(item);
-    return read ? WR_OK : read_failed(archive, name);
+    if (read || !fits || !archive->damaged)
+        return read ? WR_OK : read_failed(archive, name);
+    *archive->damaged = true;
+    memset(values, 0, one[1] * one[2] * sizeof *values);
+    return WR_OK;
+}
+
+void wr_archive_read_past_damage(wr_archive *archive, bool *damaged)
+{
+    archive->damaged = damaged;
 }
 
 static wr_status verify_item(wr_archive *archive, const char *name, hid_t item)
 {
-    const wr_field_shape shape = shape_of(item);
+    if (shape_of(item).levels > 0)
+        return WR_OK;
     const hid_t type = H5Dget_type(item);
-    const size_t count = shape.levels ? (size_t)shape.rows * shape.columns : count_of(item);
+    const size_t count = count_of(item);
     double *values = calloc(count + 1, sizeof *values);
     wr_status status = values ? WR_OK : wr_out_of_memory(archive->log);
-    for (int level = 0; level < shape.levels && status == WR_OK; level++)
-        status = wr_archive_get_level(archive, name, shape, level, values);
-    if (status == WR_OK && !shape.levels)
+    if (status == WR_OK)
         status = H5Tget_class(type) == H5T_STRING
                      ? get(archive, name, type, 1, values)
                      : wr_archive_get_array(archive, name, values, count);

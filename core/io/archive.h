@@ -62,5 +62,9 @@ typedef wr_status wr_piece_taker(void *context, wr_piece piece);
 /* An archive without a file, which hands all the numbers that are put to `take`, and drops text. */
 wr_status wr_archive_tap(wr_piece_taker *take, void *context, wr_log *log, wr_archive **out);
 
-/* Reads every item, so that damage shows before anything is restored. */
+/* Reads all but the levels of fields, which are too large to read twice. */
 wr_status wr_archive_verify(wr_archive *archive);
+
+/* From now on a damaged level reads as zeros and sets `*damaged`. It is then no failure, so ranks
+ * that read different levels stay in step, and can turn to another file together. */
+void wr_archive_read_past_damage(wr_archive *archive, bool *damaged);

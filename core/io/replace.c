@@ -65,6 +65,7 @@ wr_status wr_set_aside(const char *path, const char *reason, wr_log *log)
     while (wr_path_exists(aside));
     if (rename(path, aside) != 0)
         return wr_write_failed(aside, log);
-    wr_notice(log, "%s %s, and is kept as %s", path, reason, aside);
+    if (reason)
+        wr_notice(log, "%s %s, and is kept as %s", path, reason, aside);
     return WR_OK;
 }

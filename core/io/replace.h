@@ -24,7 +24,7 @@ wr_status wr_replacement_sync(wr_replacement *file);
 wr_status wr_replacement_finish(wr_replacement *file, wr_status status);
 
 /* Renames a file that a run cannot add to, if it is there: series.nc becomes series.1.nc, or takes
- * the first number that is free. A notice gives `reason`. */
+ * the first number that is free. A notice gives `reason`, unless that is null. */
 wr_status wr_set_aside(const char *path, const char *reason, wr_log *log);
 
 /* Records errno as the reason why `path` could not be written. */

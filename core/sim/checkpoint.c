@@ -5,12 +5,14 @@
 #include "sim/air_checkpoint.h"
 #include "sim/passage.h"
 #include "sim/regrid.h"
+#include "sim/saved_settings.h"
 #include "sim/sim.h"
 #include "spectral/exchange.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FORMAT_VERSION = 1, STATE_FIELDS = 7 };
 
@@ -29,6 +31,13 @@ const char *wr_checkpoint_name(bool previous)
 static wr_status path_of(wr_sim *sim, bool previous, char path[WR_PATH_SIZE])
 {
     return wr_path_join(path, &sim->log, sim->config.folder, "%s", wr_checkpoint_name(previous));
+}
+
+static wr_status draft_of(wr_sim *sim, wr_replacement *file)
+{
+    char path[WR_PATH_SIZE];
+    WR_TRY(path_of(sim, false, path));
+    return wr_replacement_name(path, &sim->log, file);
 }
 
 static wr_status pass_header(wr_passage p, wr_grid *grid, wr_clock *clock)
@@ -116,10 +125,19 @@ static wr_status read_header(wr_archive *archive, wr_log *log, wr_grid *grid, wr
 }
 
 /* `version` tells a checkpoint of a later release, which is whole, from a damaged one. */
-static wr_status examine(wr_sim *sim, const char *path, bool verify, long long *version,
+static wr_status examine(wr_sim *sim, bool previous, long long *version,
                          wr_checkpoint_header *header)
 {
+    char path[WR_PATH_SIZE];
     wr_archive *archive;
+    *header = (wr_checkpoint_header){.previous = previous};
+    WR_TRY(path_of(sim, previous, path));
+    if (!wr_path_exists(path))
+        return wr_fail(&sim->log, WR_BAD_INPUT, "%s is missing", path);
+    if (sim->checkpoint_faults.damaged[previous])
+        return wr_fail(&sim->log, WR_BAD_INPUT, "%s is damaged: a field fails its checksum", path);
+    if (sim->checkpoint_faults.unpaired && !previous)
+        return wr_fail(&sim->log, WR_BAD_INPUT, "%s is ahead of the other domain", path);
     WR_TRY(wr_archive_open(path, &sim->log, &archive));
     wr_status status = wr_archive_get_integer(archive, "format_version", version);
     if (status == WR_OK && *version > FORMAT_VERSION)
@@ -129,31 +147,26 @@ static wr_status examine(wr_sim *sim, const char *path, bool verify, long long *
                          path, *version, FORMAT_VERSION);
     if (status == WR_OK)
         status = read_header(archive, &sim->log, &header->grid, &header->clock);
-    if (status == WR_OK && verify)
+    if (status == WR_OK)
         status = wr_archive_verify(archive);
     header->found = status == WR_OK;
     return wr_archive_close(archive, status);
 }
 
-static wr_status find(wr_sim *sim, bool verify, wr_checkpoint_header *header)
+static wr_status find(wr_sim *sim, wr_checkpoint_header *header)
 {
     char newest[WR_PATH_SIZE], previous[WR_PATH_SIZE], fault[WR_MESSAGE_SIZE];
     long long version = 0;
     *header = (wr_checkpoint_header){0};
     WR_TRY(path_of(sim, false, newest));
     WR_TRY(path_of(sim, true, previous));
-    if (wr_path_exists(newest)) {
-        const wr_status status = examine(sim, newest, verify, &version, header);
-        if (status != WR_BAD_INPUT || version > FORMAT_VERSION)
-            return status;
-    } else if (wr_path_exists(previous)) {
-        wr_record_error(&sim->log, "%s is missing", newest);
-    } else {
+    if (!wr_path_exists(newest) && !wr_path_exists(previous))
         return WR_OK;
-    }
+    const wr_status status = examine(sim, false, &version, header);
+    if (status != WR_BAD_INPUT || version > FORMAT_VERSION)
+        return status;
     memcpy(fault, sim->log.error, sizeof fault);
-    header->previous = true;
-    if (examine(sim, previous, verify, &version, header) != WR_OK)
+    if (examine(sim, true, &version, header) != WR_OK)
         return wr_fail(&sim->log, WR_BAD_INPUT,
                        "%s, and there is no sound %s; move what is damaged out of the folder to "
                        "start without it",
@@ -163,11 +176,25 @@ static wr_status find(wr_sim *sim, bool verify, wr_checkpoint_header *header)
     return WR_OK;
 }
 
-wr_status wr_checkpoint_find(wr_sim *sim, bool verify, wr_checkpoint_header *header)
+wr_status wr_checkpoint_find(wr_sim *sim, wr_checkpoint_header *header)
 {
     if (wr_is_root(sim->ranks))
-        WR_TRY(find(sim, verify, header));
+        WR_TRY(find(sim, header));
     return wr_ranks_broadcast(sim->ranks, header, sizeof *header);
+}
+
+wr_status wr_checkpoint_find_previous(wr_sim *sim, wr_checkpoint_header *header)
+{
+    long long version;
+    if (wr_is_root(sim->ranks))
+        (void)examine(sim, true, &version, header);
+    return wr_ranks_broadcast(sim->ranks, header, sizeof *header);
+}
+
+bool wr_checkpoint_has_draft(wr_sim *sim)
+{
+    wr_replacement file;
+    return draft_of(sim, &file) == WR_OK && wr_path_exists(file.aside);
 }
 
 /* Turns a checkpoint's modes into values at its own grid's points, on the host. */
@@ -225,6 +252,7 @@ static wr_status load(wr_sim *sim, wr_archive *archive)
     wr_grid grid;
     wr_clock clock;
     WR_TRY(read_header(archive, &sim->log, &grid, &clock));
+    WR_TRY(wr_saved_settings_compare(sim, archive));
     WR_TRY(wr_turbines_load(sim->turbines, archive));
     WR_TRY(wr_air_load(sim, archive, wr_same_grid(grid, sim->grid)));
     if (!wr_same_grid(grid, sim->grid))
@@ -238,9 +266,15 @@ wr_status wr_checkpoint_load(wr_sim *sim, bool previous)
 {
     char path[WR_PATH_SIZE];
     wr_archive *archive;
+    bool *damaged = &sim->checkpoint_faults.damaged[previous];
     WR_TRY(path_of(sim, previous, path));
     WR_TRY(wr_archive_open(path, &sim->log, &archive));
-    return wr_archive_close(archive, load(sim, archive));
+    wr_archive_read_past_damage(archive, damaged);
+    WR_TRY(wr_archive_close(archive, load(sim, archive)));
+    double anywhere = *damaged;
+    WR_TRY(wr_ranks_max(sim->ranks, &anywhere, 1));
+    *damaged = anywhere > 0;
+    return WR_OK;
 }
 
 wr_status wr_checkpoint_put_fields(wr_sim *sim, wr_archive *archive)
@@ -261,36 +295,55 @@ static wr_status save(wr_sim *sim, wr_archive *archive)
 {
     WR_TRY(wr_archive_put_integer(archive, "format_version", FORMAT_VERSION));
     WR_TRY(wr_archive_put_text(archive, "windrow_version", wr_version()));
+    WR_TRY(wr_saved_settings_put(sim, archive));
     WR_TRY(wr_checkpoint_put_state(sim, archive));
     return wr_output_save(sim->output, archive);
 }
 
-/* A damaged newest checkpoint must not take the place of the sound one that the run came from. */
+static wr_status write_draft(wr_sim *sim)
+{
+    wr_replacement file;
+    wr_archive *archive;
+    if (!wr_is_root(sim->ranks))
+        return save(sim, NULL);
+    WR_TRY(draft_of(sim, &file));
+    WR_TRY(wr_archive_create(file.aside, &sim->log, &archive));
+    WR_TRY(wr_archive_close(archive, save(sim, archive)));
+    return wr_replacement_sync(&file);
+}
+
+/* A newest checkpoint that was passed over must not take the place of the one that the run came
+ * from. */
 static wr_status keep_as_previous(wr_sim *sim, const char *newest)
 {
     char previous[WR_PATH_SIZE];
     if (sim->origin.previous && sim->saved_step < 0)
-        return WR_OK;
+        return sim->checkpoint_faults.unpaired ? wr_set_aside(newest, "was passed over", &sim->log)
+                                               : WR_OK;
     WR_TRY(path_of(sim, true, previous));
     return rename(newest, previous) == 0 || errno == ENOENT ? WR_OK
                                                             : wr_write_failed(previous, &sim->log);
 }
 
+static wr_status commit_draft(wr_sim *sim)
+{
+    wr_replacement file;
+    if (wr_is_root(sim->ranks)) {
+        WR_TRY(draft_of(sim, &file));
+        WR_TRY(wr_replacement_finish(&file, keep_as_previous(sim, file.path)));
+    }
+    sim->saved_step = sim->clock.step;
+    return WR_OK;
+}
+
 wr_status wr_checkpoint_save(wr_sim *sim)
 {
-    char path[WR_PATH_SIZE];
+    const wr_status status = wr_sim_each_domain(sim, write_draft);
+    if (status == WR_OK)
+        return wr_sim_each_domain(sim, commit_draft);
     wr_replacement file;
-    wr_archive *archive;
-    if (!wr_is_root(sim->ranks))
-        return save(sim, NULL);
-    WR_TRY(path_of(sim, false, path));
-    WR_TRY(wr_replacement_name(path, &sim->log, &file));
-    wr_status status = wr_archive_create(file.aside, &sim->log, &archive);
-    if (status == WR_OK)
-        status = wr_archive_close(archive, save(sim, archive));
-    if (status == WR_OK)
-        status = wr_replacement_sync(&file);
-    if (status == WR_OK)
-        status = keep_as_previous(sim, path);
-    return wr_replacement_finish(&file, status);
+    for (wr_sim *domain = sim; domain && wr_is_root(sim->ranks); domain = domain->precursor)
+        if (draft_of(domain, &file) == WR_OK)
+            (void)unlink(file.aside);
+    return status;
 }

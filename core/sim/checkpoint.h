@@ -12,18 +12,31 @@ typedef struct wr_checkpoint_header {
     wr_clock clock;
 } wr_checkpoint_header;
 
+/* What a start has learnt against the case's checkpoints that their headers do not show. */
+typedef struct wr_checkpoint_faults {
+    bool damaged[2]; /* a field of the newest, or of the previous one, fails its checksum */
+    bool unpaired;   /* the newest has no counterpart in the other domain of a precursor run */
+} wr_checkpoint_faults;
+
 const char *wr_checkpoint_name(bool previous);
 
-/* The newest usable checkpoint in the case folder. It is an error if there are only damaged ones.
- * Without `verify`, damage beyond the header goes unseen. */
-wr_status wr_checkpoint_find(wr_sim *sim, bool verify, wr_checkpoint_header *header);
+/* The newest checkpoint in the case folder against which nothing is known. It is an error if there
+ * are only damaged ones. Damage within a field shows only in wr_checkpoint_load. */
+wr_status wr_checkpoint_find(wr_sim *sim, wr_checkpoint_header *header);
+/* The previous one, without a word if it is missing or damaged. */
+wr_status wr_checkpoint_find_previous(wr_sim *sim, wr_checkpoint_header *header);
 
-/* Restores all but the clock. From another grid, the velocity is interpolated. */
+/* Whether a run was killed while it saved. */
+bool wr_checkpoint_has_draft(wr_sim *sim);
+
+/* Restores all but the clock. From another grid, the velocity is interpolated. Damage is no
+ * failure: it goes into sim->checkpoint_faults on all ranks, and the modules must be made anew. */
 wr_status wr_checkpoint_load(wr_sim *sim, bool previous);
 
 /* Parts of a checkpoint: the fields, also in mid-step; and all but the state of the output. */
 wr_status wr_checkpoint_put_fields(wr_sim *sim, wr_archive *archive);
 wr_status wr_checkpoint_put_state(wr_sim *sim, wr_archive *archive);
 
-/* The checkpoint that was the newest becomes the previous one. A failure leaves both whole. */
+/* Saves the precursor too, and replaces neither checkpoint until both new ones are on the disk. The
+ * newest becomes the previous one. A failure leaves both whole. */
 wr_status wr_checkpoint_save(wr_sim *sim);

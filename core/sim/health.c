@@ -3,11 +3,20 @@
 #include "sim/sim.h"
 #include "spectral/exchange.h"
 
+#include <float.h>
 #include <stdio.h>
 
 /* The pressure solve and the next step's products carry a NaN into every plane mean, so a look at
  * one of them this often sees it within ten steps. */
 enum { WATCH_INTERVAL = 8 };
+
+/* A field can be ruined long before it overflows, and must not be saved in between. No sound one
+ * grows this much in a run, from its start or from the largest values in use. */
+#define RUNAWAY_GROWTH 1e3
+#define LARGE_SPEED 100.0 /* u_star */
+#define LARGE_THETA 1e3   /* T_scale */
+
+#define USUAL_CFL 0.0625
 
 /* Adams-Bashforth diffusion is stable while this is below 1. */
 static double viscous_number(const wr_sim *sim)
@@ -22,24 +31,50 @@ static double viscous_number(const wr_sim *sim)
     return nu * dt * (kx * kx + ky * ky + kz * kz);
 }
 
-static wr_status blew_up(wr_sim *sim)
+enum { CAUSE_SIZE = 256 };
+
+static void guess_cause(const wr_sim *sim, char cause[CAUSE_SIZE])
 {
     const wr_time_config *time = &sim->config.time;
-    char cause[256];
+    const wr_model_config *model = &sim->config.model;
+    const char *key = time->use_cfl_dt ? "cfl" : "dt";
+    const double cfl = time->use_cfl_dt ? time->cfl : time->dt * sim->health.first_rate;
+    const bool usual_step = cfl <= 2 * USUAL_CFL;
     if (viscous_number(sim) > 1)
-        (void)snprintf(cause, sizeof cause,
+        (void)snprintf(cause, CAUSE_SIZE,
                        "the time step is %.3g times what the viscosity allows; lower TIME %s",
-                       viscous_number(sim), time->use_cfl_dt ? "cfl" : "dt");
+                       viscous_number(sim), key);
+    else if (usual_step && !model->sgs)
+        (void)snprintf(cause, CAUSE_SIZE,
+                       "MODEL sgs is false, and the grid is too coarse to do without it");
+    else if (usual_step && model->sgs_model == 1 && model->co > 0.3)
+        (void)snprintf(cause, CAUSE_SIZE, "MODEL Co = %g is too high; 0.16 is usual", model->co);
+    else if (usual_step)
+        (void)snprintf(cause, CAUSE_SIZE,
+                       "a force is too strong for the time step, since the run began with a CFL "
+                       "number of only %.3g; check the units of the forcing, the inflow and the "
+                       "turbines, or lower TIME %s",
+                       cfl, key);
     else if (time->use_cfl_dt)
-        (void)snprintf(cause, sizeof cause, "TIME cfl = %g is too high; 0.0625 is usual",
-                       time->cfl);
+        (void)snprintf(cause, CAUSE_SIZE, "TIME cfl = %g is too high; %g is usual", cfl, USUAL_CFL);
     else
-        (void)snprintf(cause, sizeof cause,
-                       "TIME dt = %g is too long (the CFL number was %.3g at step %lld, and 0.0625 "
+        (void)snprintf(cause, CAUSE_SIZE,
+                       "TIME dt = %g is too long (the run began with a CFL number of %.3g, and %g "
                        "is usual); lower it, or set use_cfl_dt",
-                       time->dt, sim->clock.cfl, sim->cfl_step);
+                       time->dt, cfl, USUAL_CFL);
+}
+
+static wr_status blew_up(wr_sim *sim)
+{
+    char cause[CAUSE_SIZE];
+    guess_cause(sim, cause);
     return wr_fail(&sim->log, WR_BLEW_UP, "the flow blew up by step %lld. Likely cause: %s",
                    sim->clock.step, cause);
+}
+
+static wr_status require_sound_rate(wr_sim *sim, double rate)
+{
+    return rate <= sim->health.most_rate ? WR_OK : blew_up(sim);
 }
 
 wr_status wr_health_require_finite(wr_sim *sim, double value)
@@ -47,18 +82,18 @@ wr_status wr_health_require_finite(wr_sim *sim, double value)
     return isfinite(value) ? WR_OK : blew_up(sim);
 }
 
-static wr_status finite_rate(wr_sim *sim, double *rate)
+static wr_status sound_rate(wr_sim *sim, double *rate)
 {
     if (!sim->rate_requested)
         WR_TRY(wr_flow_request_rate(sim->flow));
     sim->rate_requested = true;
     WR_TRY(wr_flow_rate(sim->flow, rate));
-    return wr_health_require_finite(sim, *rate);
+    return require_sound_rate(sim, *rate);
 }
 
 wr_status wr_health_rate_for_step(wr_sim *sim, double *rate)
 {
-    WR_TRY(finite_rate(sim, rate));
+    WR_TRY(sound_rate(sim, rate));
     const double dt = sim->config.time.cfl / *rate;
     if (!isfinite(dt))
         return wr_config_fail(&sim->config, &sim->log, "TIME", "use_cfl_dt",
@@ -67,26 +102,72 @@ wr_status wr_health_rate_for_step(wr_sim *sim, double *rate)
     return sim->clock.time + dt > sim->clock.time ? WR_OK : blew_up(sim);
 }
 
+/* Of the temperature's plane means, or NaN. Nothing carries a fault in it from level to level as
+ * the pressure does, so all levels count. */
+static wr_status largest_theta(wr_sim *sim, double *largest)
+{
+    enum { BATCH = 512 };
+    const wr_temperature *temperature = sim->atmosphere->temperature;
+    double means[BATCH];
+    *largest = 0;
+    for (int first = 0; temperature && first < sim->grid.nz; first += BATCH) {
+        const wr_levels levels = {first, wr_min_int(BATCH, sim->grid.nz - first)};
+        WR_TRY(wr_get_plane_means(sim->spectral, temperature->theta, levels, means));
+        for (int k = 0; k < levels.count; k++)
+            if (isnan(means[k]) || fabs(means[k]) > *largest)
+                *largest = fabs(means[k]);
+    }
+    return WR_OK;
+}
+
+wr_status wr_health_temperature(wr_sim *sim)
+{
+    double theta, rate;
+    WR_TRY(largest_theta(sim, &theta));
+    if (theta <= sim->health.most_theta)
+        return WR_OK;
+    WR_TRY(sound_rate(sim, &rate));
+    return wr_fail(&sim->log, WR_BLEW_UP,
+                   "the temperature blew up by step %lld. Likely cause: heat diffuses too fast for "
+                   "the time step; raise SCALARS Pr_sgs, which is %g, or lower TIME %s",
+                   sim->clock.step, sim->config.scalars.pr_sgs,
+                   sim->config.time.use_cfl_dt ? "cfl" : "dt");
+}
+
+wr_status wr_health_start(wr_sim *sim)
+{
+    wr_health *health = &sim->health;
+    const double finest = fmin(fmin(sim->grid.dx, sim->grid.dy), sim->grid.dz);
+    double theta, cfl;
+    *health = (wr_health){.most_rate = DBL_MAX};
+    WR_TRY(sound_rate(sim, &health->first_rate));
+    WR_TRY(largest_theta(sim, &theta));
+    health->most_rate = RUNAWAY_GROWTH * fmax(health->first_rate, LARGE_SPEED / finest);
+    health->most_theta = RUNAWAY_GROWTH * fmax(theta, LARGE_THETA);
+    return wr_health_cfl(sim, &cfl);
+}
+
 wr_status wr_health_watch(wr_sim *sim)
 {
     if (sim->clock.step % WATCH_INTERVAL != 0)
         return WR_OK;
-    const wr_levels lowest = {0, 1};
-    double mean;
-    WR_TRY(wr_get_plane_means(sim->spectral, sim->flow->velocity[WR_X], lowest, &mean));
-    return wr_health_require_finite(sim, mean);
+    if (!sim->config.time.use_cfl_dt) { /* which measures the rate in every step */
+        const wr_levels lowest = {0, 1};
+        double mean;
+        WR_TRY(wr_get_plane_means(sim->spectral, sim->flow->velocity[WR_X], lowest, &mean));
+        WR_TRY(require_sound_rate(sim, fabs(mean) / sim->grid.dx));
+    }
+    return wr_health_temperature(sim);
 }
 
 wr_status wr_health_cfl(wr_sim *sim, double *cfl)
 {
     const wr_time_config *time = &sim->config.time;
     double rate;
-    WR_TRY(finite_rate(sim, &rate));
+    WR_TRY(sound_rate(sim, &rate));
     *cfl = rate * (time->use_cfl_dt ? sim->clock.dt : time->dt);
-    if (!time->use_cfl_dt) {
+    if (!time->use_cfl_dt)
         sim->clock.cfl = *cfl;
-        sim->cfl_step = sim->clock.step;
-    }
     return WR_OK;
 }
 

@@ -3,6 +3,7 @@
 #include "sim/air_lesgo_files.h"
 #include "sim/checkpoint.h"
 #include "sim/lesgo_restart.h"
+#include "sim/precursor.h"
 #include "sim/regrid.h"
 #include "sim/sim.h"
 
@@ -49,14 +50,14 @@ static wr_status choose_lesgo_or_recipe(wr_sim *sim, wr_lesgo_time time)
     return WR_OK;
 }
 
-wr_status wr_origin_choose(wr_sim *sim, bool verify)
+static wr_status choose(wr_sim *sim)
 {
     wr_origin *origin = &sim->origin;
     const bool cumulative = sim->config.time.cumulative_time;
     wr_checkpoint_header header;
     wr_lesgo_time time = {0};
     *origin = (wr_origin){0};
-    WR_TRY(wr_checkpoint_find(sim, verify, &header));
+    WR_TRY(wr_checkpoint_find(sim, &header));
     if (cumulative || header.found)
         WR_TRY(wr_lesgo_time_read(sim->config.folder, &sim->log, &time));
 
@@ -68,15 +69,63 @@ wr_status wr_origin_choose(wr_sim *sim, bool verify)
         WR_TRY(choose_lesgo_or_recipe(sim, time));
     }
     origin->previous = header.previous;
-    if (!cumulative)
-        origin->clock = (wr_clock){.has_history = origin->clock.has_history};
+    if (cumulative)
+        return WR_OK;
+    if (origin->kind == WR_FROM_CHECKPOINT && origin->clock.step > 0)
+        wr_config_notice(&sim->config, &sim->log, "TIME", "cumulative_time",
+                         "is false, so the count of steps goes back from %lld to 0; make it true "
+                         "to go on with a run",
+                         origin->clock.step);
+    origin->clock = (wr_clock){.has_history = origin->clock.has_history};
     return WR_OK;
+}
+
+static long long steps_left(const wr_sim *sim, wr_clock clock)
+{
+    return sim->config.time.nsteps - clock.step;
+}
+
+/* Damage, or a kill between two renamings, can cost one domain its half of a pair of checkpoints.
+ * The other then goes back with it. */
+static wr_status rejoin(wr_sim *ahead, wr_sim *behind)
+{
+    const long long left = steps_left(behind, behind->origin.clock);
+    if (steps_left(ahead, ahead->origin.clock) >= left ||
+        ahead->origin.kind != WR_FROM_CHECKPOINT ||
+        !(behind->origin.previous || wr_checkpoint_has_draft(behind)))
+        return WR_OK;
+    wr_checkpoint_header header;
+    WR_TRY(wr_checkpoint_find_previous(ahead, &header));
+    ahead->checkpoint_faults.unpaired |= header.found && steps_left(ahead, header.clock) == left;
+    return WR_OK;
+}
+
+wr_status wr_origin_choose(wr_sim *sim)
+{
+    WR_TRY(wr_sim_each_domain(sim, choose));
+    if (!sim->precursor)
+        return WR_OK;
+    WR_TRY(rejoin(sim, sim->precursor));
+    WR_TRY(rejoin(sim->precursor, sim));
+    if (sim->checkpoint_faults.unpaired || sim->precursor->checkpoint_faults.unpaired)
+        WR_TRY(wr_sim_each_domain(sim, choose));
+    return wr_precursor_check_clock(sim);
+}
+
+bool wr_origin_is_damaged(const wr_sim *sim)
+{
+    for (; sim; sim = sim->precursor)
+        if (sim->origin.kind == WR_FROM_CHECKPOINT &&
+            sim->checkpoint_faults.damaged[sim->origin.previous])
+            return true;
+    return false;
 }
 
 wr_status wr_origin_load(wr_sim *sim)
 {
     const wr_origin *origin = &sim->origin;
     sim->clock = origin->clock;
+    sim->start_keys = wr_start_keys_of(&sim->config);
     if (origin->kind == WR_FROM_CHECKPOINT)
         return wr_checkpoint_load(sim, origin->previous);
     WR_TRY(wr_turbines_read_lesgo_restart(sim->turbines));

@@ -14,9 +14,12 @@ typedef struct wr_origin {
     char words[160];
 } wr_origin;
 
-/* Chooses sim->origin, and checks its files. With `verify`, all of a checkpoint is read for that.
- */
-wr_status wr_origin_choose(wr_sim *sim, bool verify);
+/* Chooses sim->origin and that of its precursor, and checks their files. */
+wr_status wr_origin_choose(wr_sim *sim);
 
 /* Sets the clock and the state of every module. */
 wr_status wr_origin_load(wr_sim *sim);
+
+/* After that: whether its checkpoint, or its precursor's, proved damaged. Another must be chosen.
+ */
+bool wr_origin_is_damaged(const wr_sim *sim);

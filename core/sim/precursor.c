@@ -211,8 +211,7 @@ wr_status wr_precursor_check_clock(wr_sim *sim)
             &sim->log, WR_BAD_INPUT,
             "the precursor %s is at step %lld of TIME nsteps = %d, but %s is at step %lld "
             "of %d; both need as many steps left. To start from a precursor that ran "
-            "ahead, copy its checkpoint.h5 into the main case; after a kill between "
-            "their checkpoints, go back to the precursor's checkpoint.previous.h5",
+            "ahead, copy its checkpoint.h5 into the main case",
             precursor->config.folder, own.step, own_end, sim->config.folder, fed.step, fed_end);
     if (own.step == fed.step &&
         (differ(own.time, fed.time, 1e-9) || differ(own.seconds, fed.seconds, 1e-9)))

@@ -31,27 +31,25 @@ static wr_status examine(wr_sim *sim)
 {
     double energy, cfl;
     WR_TRY(wr_health_energy(sim, &energy));
+    WR_TRY(wr_health_temperature(sim));
     return wr_health_cfl(sim, &cfl);
 }
 
-/* The series go first, so that no checkpoint is ahead of them. */
-static wr_status save_checkpoint(wr_sim *sim)
+static wr_status flush_output(wr_sim *sim)
 {
-    WR_TRY(wr_output_flush(sim->output));
-    WR_TRY(wr_checkpoint_save(sim));
-    sim->saved_step = sim->clock.step;
-    return WR_OK;
+    return wr_output_flush(sim->output);
 }
 
-/* LESGO's files go last: a kill in the middle of their set then leaves a checkpoint that wins over
- * it. A precursor is saved whenever the domain that it feeds is. */
+/* The series go first, so that no checkpoint is ahead of them. LESGO's files go last: a kill in the
+ * middle of their set then leaves a checkpoint that wins over it. */
 static wr_status save(wr_sim *sim)
 {
     if (sim->saved_step == sim->clock.step)
         return WR_OK;
     WR_TRY(wr_sim_each_domain(sim, examine));
     wr_precursor_share_cfl(sim);
-    WR_TRY(wr_sim_each_domain(sim, save_checkpoint));
+    WR_TRY(wr_sim_each_domain(sim, flush_output));
+    WR_TRY(wr_checkpoint_save(sim));
     return sim->config.windrow.lesgo_files ? wr_sim_each_domain(sim, wr_lesgo_restart_save) : WR_OK;
 }
 

@@ -112,7 +112,6 @@ static wr_status take_stock(wr_sim *sim)
 
 static wr_status check_origin(wr_sim *sim)
 {
-    WR_TRY(wr_origin_choose(sim, false));
     if (sim->origin.kind == WR_FROM_CHECKPOINT)
         return WR_OK;
     WR_TRY(wr_turbines_read_lesgo_restart(sim->turbines));
@@ -123,8 +122,8 @@ static wr_status rehearse(wr_sim *sim)
 {
     WR_TRY(assemble(sim, sim->config.windrow.backend, true));
     WR_TRY(take_stock(sim));
-    WR_TRY(wr_sim_each_domain(sim, check_origin));
-    return wr_precursor_check_clock(sim);
+    WR_TRY(wr_origin_choose(sim));
+    return wr_sim_each_domain(sim, check_origin);
 }
 
 static wr_sim *new_sim(void)
@@ -189,6 +188,8 @@ wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out)
 static wr_status allocate_host_buffers(wr_sim *sim)
 {
     const size_t turbines = (size_t)wr_turbines_count(sim->turbines) + 1;
+    if (sim->plane) /* from an attempt with a damaged checkpoint */
+        return WR_OK;
     sim->plane = malloc((sim->grid.nx + (size_t)2) * sim->grid.ny * sizeof *sim->plane);
     sim->readings = calloc(turbines, sizeof *sim->readings);
     sim->turbine_states = calloc(turbines, sizeof *sim->turbine_states);
@@ -197,28 +198,38 @@ static wr_status allocate_host_buffers(wr_sim *sim)
 
 static wr_status claim_folder(wr_sim *sim)
 {
-    if (sim->config.windrow.output && wr_is_root(sim->ranks))
-        WR_TRY(wr_folder_lock(sim->config.folder, &sim->log, &sim->lock));
-    return wr_origin_choose(sim, true); /* again, now that no other run can change the files */
+    sim->checkpoint_faults = (wr_checkpoint_faults){0};
+    return sim->config.windrow.output && wr_is_root(sim->ranks)
+               ? wr_folder_lock(sim->config.folder, &sim->log, &sim->lock)
+               : WR_OK;
 }
 
 static wr_status load(wr_sim *sim)
 {
-    double cfl;
     WR_TRY(allocate_host_buffers(sim));
     WR_TRY(wr_origin_load(sim));
-    if (sim->atmosphere->temperature)
-        WR_TRY(wr_temperature_settle(sim->atmosphere->temperature));
-    return wr_health_cfl(sim, &cfl);
+    return wr_wait(sim->device);
 }
 
+static wr_status settle(wr_sim *sim)
+{
+    if (sim->atmosphere->temperature)
+        WR_TRY(wr_temperature_settle(sim->atmosphere->temperature));
+    return wr_health_start(sim);
+}
+
+/* The origin is chosen again, now that no other run can change the files. */
 static wr_status start(wr_sim *sim)
 {
     WR_TRY(wr_sim_fits(sim));
     WR_TRY(wr_sim_each_domain(sim, claim_folder));
-    WR_TRY(wr_precursor_check_clock(sim));
-    WR_TRY(assemble(sim, sim->stock.backend, false));
-    WR_TRY(wr_sim_each_domain(sim, load));
+    do {
+        WR_TRY(wr_sim_each_domain(sim, dismantle));
+        WR_TRY(wr_origin_choose(sim));
+        WR_TRY(assemble(sim, sim->stock.backend, false));
+        WR_TRY(wr_sim_each_domain(sim, load));
+    } while (wr_origin_is_damaged(sim));
+    WR_TRY(wr_sim_each_domain(sim, settle));
     return take_stock(sim);
 }
 

@@ -5,7 +5,10 @@
 #include "inflow/inflow.h"
 #include "output/output.h"
 #include "sgs/sgs.h"
+#include "sim/checkpoint.h"
+#include "sim/health.h"
 #include "sim/origin.h"
+#include "sim/saved_settings.h"
 #include "turbines/turbines.h"
 
 /* What a set-up came to, rehearsed or real. */
@@ -25,6 +28,9 @@ struct wr_sim {
     wr_grid grid;
     wr_stock stock;
     wr_origin origin;
+    wr_checkpoint_faults checkpoint_faults;
+    wr_start_keys start_keys;
+    wr_health health;
 
     /* Set-up runs twice, first as a rehearsal, and its notices are passed on only once. */
     wr_options options;
@@ -50,7 +56,6 @@ struct wr_sim {
     bool may_start;       /* opened, and not yet started */
     bool running;         /* started, and nothing has failed since */
     bool rate_requested;  /* for the velocity as it is now */
-    long long cfl_step;   /* when clock.cfl was measured, with a fixed step */
     long long saved_step; /* of the latest checkpoint of this run, or -1 */
     int lock;             /* the descriptor that holds the case folder, or -1 */
     double rate;          /* that chooses the coming CFL step */

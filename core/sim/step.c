@@ -43,7 +43,7 @@ static wr_status finish(wr_sim *sim)
     if (sim->rate_requested)
         WR_TRY(wr_flow_request_rate(sim->flow));
     WR_TRY(wr_flow_await_ghosts(sim->flow));
-    return sim->rate_requested ? WR_OK : wr_health_watch(sim);
+    return wr_health_watch(sim);
 }
 
 wr_status wr_sim_advance(wr_sim *sim)

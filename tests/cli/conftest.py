@@ -83,6 +83,8 @@ class OnRanks(Windrow):
 
 
 def conf_value(value):
+    if isinstance(value, list):
+        return ", ".join(map(str, value))
     if isinstance(value, bool):
         return ".true." if value else ".false."
     return f"'{value}'" if isinstance(value, str) else str(value)

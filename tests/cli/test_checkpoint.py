@@ -4,10 +4,7 @@ import re
 import resource
 import shutil
 import signal
-import subprocess
-from contextlib import contextmanager
 from pathlib import Path
-from time import sleep
 
 import h5py
 import numpy as np
@@ -16,61 +13,15 @@ from case_files import (
     CFL_STEP,
     LAGRANGIAN,
     WITH_DISKS,
-    assert_same_contents,
     contents,
     saved_step,
     saved_velocity,
     snapshot,
 )
+from restarts import ENDLESS, HEAT, OFTEN, assert_same_results, flip_a_bit, running
 
 VERSION_1 = Path(__file__).parent / "data" / "checkpoint-v1"
-OFTEN = {"wbase": 4, "nenergy": 3}
 ANY_GRID = "--transforms", "library"
-ENDLESS = {"nsteps": 10**9, "dt": 1e-6}
-
-
-def assert_same_results(first, second):
-    def results(case):
-        files = (path for path in case.rglob("*") if path.is_file())
-        return {p.relative_to(case) for p in files if p.name != "checkpoint.previous.h5"}
-
-    assert results(first) == results(second)
-    for name in results(first):
-        if name.suffix in (".h5", ".nc"):
-            assert_same_contents(first / name, second / name)
-        else:
-            assert (first / name).read_bytes() == (second / name).read_bytes(), name
-
-
-@contextmanager
-def running(windrow, case):
-    """A run that has printed its first line of progress."""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(windrow.command("run", case), **pipes) as process:
-        try:
-            assert any(line.startswith("step ") for line in process.stdout)
-            yield process
-        finally:
-            process.kill()
-
-
-@pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
-@pytest.mark.parametrize(
-    "changes",
-    [
-        {"MODEL": {"sgs": False, "molec": True, "nu_molec": 1.0}},
-        *({"MODEL": {**LAGRANGIAN, "sgs_model": model}} for model in range(1, 6)),
-        {"MODEL": {**LAGRANGIAN, "dyn_init": 9}},
-        {"MODEL": LAGRANGIAN, **WITH_DISKS},
-        {"MODEL": LAGRANGIAN, "WINDROW": {"precision": "single", "fused_axis": "y"}},
-    ],
-    ids=["dns", "1", "2", "3", "4", "5", "cold", "disks", "single"],
-)
-def test_20_steps_equal_7_and_13_bit_for_bit(windrow, make_case, changes, time):
-    whole, broken = (make_case(TIME=time, OUTPUT=OFTEN, **changes) for _ in "ab")
-    for case, steps in (whole, 20), (broken, 7), (broken, 13):
-        windrow("run", case, "--steps", steps, "--lesgo-files")
-    assert_same_results(whole, broken)
 
 
 @pytest.mark.parametrize(
@@ -108,14 +59,6 @@ def test_a_later_format_is_refused_and_not_passed_over(windrow, make_case):
     with h5py.File(case / "checkpoint.h5", "r+") as file:
         file["format_version"][()] = 99
     assert "format version 99" in windrow("run", case, "--steps", 1, status=2).stderr
-
-
-def flip_a_bit(path):
-    with h5py.File(path, "r") as file:
-        place = file["flow/v"].id.get_chunk_info(3).byte_offset + 100
-    data = bytearray(path.read_bytes())
-    data[place] ^= 1
-    path.write_bytes(data)
 
 
 def cut_short(path):
@@ -194,7 +137,9 @@ def test_changed_settings_take_effect(windrow, make_case):
     assert (contents(case / "output" / "turbines.nc")["power"] > 0).all()
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1])
+@pytest.mark.parametrize(
+    "number", [signal.SIGTERM, signal.SIGINT, signal.SIGUSR1, signal.SIGUSR2, signal.SIGHUP]
+)
 def test_a_signal_gives_a_checkpoint(windrow, make_case, number):
     whole, stopped = (make_case(TIME=ENDLESS, OUTPUT=OFTEN) for _ in "ab")
     with running(windrow, stopped) as process:
@@ -218,17 +163,6 @@ def test_a_second_run_is_refused_until_the_first_is_killed(windrow, make_case):
         assert "another run" in windrow("run", case, "--steps", 1, status=2).stderr
         windrow("run", case, "--steps", 1, "--no-output")
     windrow("run", case, "--steps", 1)
-
-
-def test_a_killed_run_resumes_to_the_unbroken_result(windrow, make_case):
-    often = {"wbase": 5, "checkpoint_data": True, "checkpoint_nskip": 3}
-    whole, killed = (make_case(TIME=ENDLESS, OUTPUT=often, MODEL=LAGRANGIAN) for _ in "ab")
-    for delay in np.random.default_rng(2).uniform(0, 0.03, 6):
-        with running(windrow, killed):
-            sleep(delay)
-    last = windrow.report("run", killed, "--steps", 2)["last_step"]
-    windrow("run", whole, "--steps", last, "--set", "OUTPUT.checkpoint_data=false")
-    assert_same_contents(whole / "checkpoint.h5", killed / "checkpoint.h5")
 
 
 def test_a_run_outlives_the_removal_of_its_output(windrow, make_case, tmp_path):
@@ -258,11 +192,13 @@ def test_a_full_disk_leaves_the_old_checkpoint_whole(windrow, make_case):
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
+        (["MODEL.Co=16", "FLOW_COND.lbc_mom=0"], "MODEL Co = 16"),
+        (["FLOW_COND.mean_p_force_x=1e5"], "a force is too strong"),
         (["TIME.dt=0.5"], "TIME dt = 0.5"),
         (["MODEL.molec=true", "MODEL.nu_molec=1e4"], "viscosity"),
         (["TIME.use_cfl_dt=true", "TIME.cfl=5"], "TIME cfl = 5"),
     ],
-    ids=["dt", "viscosity", "cfl"],
+    ids=["Co", "force", "dt", "viscosity", "cfl"],
 )
 def test_a_blow_up_is_reported_and_never_saved(windrow, make_case, settings, cause):
     case = make_case()
@@ -285,3 +221,93 @@ def test_a_blow_up_is_seen_within_ten_steps(windrow, make_case):
     assert saved_step(watched) == first - 1
     saved = contents(watched / "checkpoint.h5")
     assert all(np.isfinite(saved[name]).all() for name in saved if name.startswith("flow/"))
+
+
+def test_a_field_that_has_run_away_is_not_saved_though_finite(windrow, make_case):
+    """One step before it is caught, the flow is still far from overflowing."""
+    case = make_case(TIME={"dt": 0.5}, OUTPUT={"checkpoint_data": True, "checkpoint_nskip": 1})
+    windrow("run", case, "--steps", 100, status=3)
+    assert max(np.abs(velocity).max() for velocity in saved_velocity(case)) < 1e6
+
+
+@pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
+def test_a_passive_temperature_that_blows_up_is_seen_within_ten_steps(windrow, make_case, time):
+    def last_step(**output):
+        scalars = {**HEAT, "passive_scalar": True, "Pr_sgs": 1e-4}
+        case = make_case(TIME=time, OUTPUT=output, SCALARS=scalars, WINDROW={"with": "scalars"})
+        message = windrow("run", case, "--steps", 1000, status=3).stderr
+        return int(re.search(r"temperature blew up by step (\d+).*Pr_sgs", message)[1])
+
+    first = last_step(checkpoint_data=True, checkpoint_nskip=1)
+    assert first <= last_step() <= first + 10
+
+
+@pytest.mark.parametrize(
+    ("setting", "was"),
+    [
+        ("WINDROW.seed=8", "7"),
+        ("CORIOLIS.alpha=1", "0.25"),
+        ("SCALARS.ic_theta=300,301", "other values"),
+        ("SCALARS.ic_z=0,900", "other values"),
+        ("SCALARS.ic_no_vel_noise_z=5", "0"),
+    ],
+)
+def test_a_change_that_could_have_no_effect_is_refused(windrow, make_case, setting, was):
+    controlled = {"coriolis_forcing": 2, "alpha": 0.25, "pid_time": 99}
+    case = make_case(CORIOLIS=controlled, SCALARS=HEAT, WINDROW={"with": "scalars"})
+    windrow("run", case, "--steps", 1, "--set", "WINDROW.seed=7")
+    windrow("run", case, "--steps", 1)
+    message = windrow("run", case, "--set", setting, status=2).stderr
+    assert re.search(f"only acts on a new field, .* began with {was};", message)
+    windrow("run", case, "--steps", 1, "--set", "WINDROW.seed=7")
+
+
+@pytest.mark.parametrize(
+    ("words", "notice"),
+    [
+        (["--set", "MODEL.u_star=0.5"], "u_star is 0.5, but was 0.45"),
+        (["--set", "DOMAIN.z_i=900"], "z_i is 900, but was 1000"),
+        (["--set", "TIME.cumulative_time=false"], "goes back from 10 to 0"),
+        (["--with", "none"], "holds disks, which are dropped"),
+    ],
+)
+def test_a_change_that_may_surprise_gets_a_notice(windrow, make_case, words, notice):
+    case = make_case(**WITH_DISKS)
+    windrow("run", case)
+    assert windrow("run", case, "--steps", 1, *words).stderr.count(notice) == 1
+
+
+def test_two_damaged_checkpoints_are_refused_and_left_alone(windrow, make_case):
+    case = make_case(OUTPUT={"checkpoint_data": True, "checkpoint_nskip": 5})
+    windrow("run", case)
+    for path in case.glob("checkpoint*.h5"):
+        flip_a_bit(path)
+    before = snapshot(case)
+    assert "no sound checkpoint.previous.h5" in windrow("run", case, status=2).stderr
+    assert snapshot(case) == before
+
+
+def test_damage_that_one_rank_sees_sends_all_to_the_checkpoint_before(mpi, make_case):
+    whole, broken = (
+        make_case(OUTPUT={"checkpoint_data": True, "checkpoint_nskip": 5}) for _ in "ab"
+    )
+    mpi(3, "run", whole)
+    shutil.copytree(whole, broken, dirs_exist_ok=True)
+    flip_a_bit(broken / "checkpoint.h5")
+    assert "of step 5, stands in" in mpi(3, "run", broken).stderr
+    assert_same_results(whole, broken)
+
+
+def test_a_start_reads_the_checkpoint_once(windrow, make_case):
+    def bytes_read(case):
+        with running(windrow, case) as process:
+            return int(re.search(r"rchar: (\d+)", Path(f"/proc/{process.pid}/io").read_text())[1])
+
+    if not Path("/proc/self/io").exists():
+        pytest.skip("this system does not count what a process reads")
+    case = make_case(DOMAIN={"Nx": 96, "Ny": 96}, TIME=ENDLESS, OUTPUT={"wbase": 1, "nenergy": 9})
+    windrow("run", case, "--steps", 0)
+    size = (case / "checkpoint.h5").stat().st_size
+    resumed = bytes_read(case)
+    (case / "checkpoint.h5").unlink()
+    assert 0.8 * size < resumed - bytes_read(case) < 1.3 * size

@@ -52,6 +52,18 @@ def test_twenty_steps_equal_seven_and_thirteen(windrow, make_case, settings):
     np.testing.assert_equal(readings(split), readings(whole))
 
 
+def test_a_fresh_start_sets_the_old_series_aside(windrow, make_case):
+    case = LineCase(make_case)
+    windrow("run", case, "--steps", 3)
+    old = case.results()
+    for name in "checkpoint.h5", "vel.out.c0", "total_time.dat":
+        (case.folder / name).unlink()
+    assert windrow("run", case, "--steps", 2).stderr.count("turbineOutput/T1/power.1") == 1
+    assert (len(case.series("power")), len(case.series("lift"))) == (2, 6)
+    assert case.results()["turbineOutput/T1/lift.1"] == old["turbineOutput/T1/lift"]
+    assert case.results()["turbineOutput/T1/power"].startswith(b" time")
+
+
 def test_rows_after_the_checkpoint_are_not_repeated(windrow, make_case, tmp_path):
     case = farm(make_case)
     windrow("run", case, "--steps", 3)

@@ -149,9 +149,9 @@ wr_status wr_disks_write_lesgo_restart(void *self)
 
 /* Rows after `last` will be written again. A time read back from text may be rounded. */
 static wr_status cut_back(const wr_disks *disks, const char *path, const wr_clock *clock,
-                          double last)
+                          double last, const char *reason)
 {
-    return clock->step == 0 ? wr_set_aside(path, "is from an earlier run", disks->farm.log)
+    return clock->step == 0 ? wr_set_aside(path, reason, disks->farm.log)
                             : wr_text_series_cut(path, 0, (1 + 1e-12) * last, disks->farm.log);
 }
 
@@ -165,10 +165,11 @@ wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock)
     char path[WR_PATH_SIZE];
     for (int n = 0; n < disks->farm.count; n++) {
         WR_TRY(series_path(disks, n, path));
-        WR_TRY(cut_back(disks, path, clock, clock->seconds));
+        WR_TRY(cut_back(disks, path, clock, clock->seconds, NULL));
     }
     WR_TRY(lesgo_path(disks, top_wind_name, path));
-    return cut_back(disks, path, clock, clock->time);
+    return cut_back(disks, path, clock, clock->time,
+                    "is from an earlier run, like the series beside it");
 }
 
 static bool rows_are_due(const wr_disks *disks, const wr_clock *clock)

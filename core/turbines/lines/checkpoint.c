@@ -37,7 +37,11 @@ static wr_status save_rotor(const wr_line_farm *farm, const wr_rotor *rotor, wr_
     double state[STATE_NUMBERS], start[STARTS], lengths[WR_LINE_SERIES];
     memcpy(state, &rotor->state, sizeof state);
     starting_keys(rotor, start);
-    WR_TRY(wr_line_series_measure(farm->config->folder, rotor, farm->log, lengths));
+    const wr_line_series *series = &farm->series[rotor - farm->rotors];
+    if (series->marked)
+        memcpy(lengths, series->lengths, sizeof lengths);
+    else
+        WR_TRY(wr_line_series_measure(farm->config->folder, rotor, farm->log, lengths));
     WR_TRY(wr_archive_put_array(archive, item(&name, rotor, "state"), state, STATE_NUMBERS));
     WR_TRY(wr_archive_put_array(archive, item(&name, rotor, "start"), start, STARTS));
     WR_TRY(

@@ -1,5 +1,6 @@
 #include "turbines/lines/lesgo_series.h"
 
+#include "io/replace.h"
 #include "io/text_series.h"
 
 /* What a file holds: a row of the rotor's numbers, or a row a blade of one point value or of these
@@ -75,18 +76,22 @@ wr_status wr_line_series_measure(const char *case_folder, const wr_rotor *rotor,
 wr_status wr_line_series_open(const char *case_folder, const wr_rotor *rotor, double time,
                               wr_log *log, wr_line_series *series)
 {
+    const char *reason = "is from an earlier run, like the series beside it";
     const double margin = 1 + 1e-12; /* a time that was read from text may be rounded */
     char path[WR_PATH_SIZE];
     WR_TRY(wr_rotor_file_path(case_folder, rotor, "", log, path));
-    series->headed = !wr_path_exists(path) || series->marked;
+    series->headed = !wr_path_exists(path) || series->marked || time == 0;
     WR_TRY(wr_rotor_make_folder(case_folder, rotor, log));
     for (int n = 0; n < WR_LINE_SERIES; n++) {
         WR_TRY(wr_rotor_file_path(case_folder, rotor, files[n].name, log, path));
-        if (series->marked)
+        if (time == 0)
+            WR_TRY(wr_set_aside(path, n == 0 ? reason : NULL, log));
+        else if (series->marked)
             WR_TRY(wr_text_series_cut_to_length(path, (long long)series->lengths[n], log));
-        else if (time > 0 && has_time(&files[n]))
+        else if (has_time(&files[n]))
             WR_TRY(wr_text_series_cut(path, 0, time * margin, log));
     }
+    series->marked = false;
     return WR_OK;
 }
 

@@ -8,7 +8,7 @@ enum { WR_LINE_SERIES = 20 };
 
 typedef struct wr_line_series {
     bool headed; /* new files get a header: not in a folder that LESGO may have begun */
-    bool marked; /* `lengths` came from a checkpoint */
+    bool marked; /* `lengths` came from a checkpoint, and the files are not yet cut to them */
     double lengths[WR_LINE_SERIES]; /* of the files, in bytes */
 } wr_line_series;
 
@@ -20,7 +20,8 @@ wr_status wr_rotor_make_folder(const char *case_folder, const wr_rotor *rotor, w
 wr_status wr_line_series_measure(const char *case_folder, const wr_rotor *rotor, wr_log *log,
                                  double lengths[WR_LINE_SERIES]);
 
-/* Makes the folder, and drops the rows that a run resuming at `time` (s) will write again. */
+/* Makes the folder, and drops the rows that a run resuming at `time` (s) will write again. At
+ * time 0, the files of an earlier run are set aside. */
 wr_status wr_line_series_open(const char *case_folder, const wr_rotor *rotor, double time,
                               wr_log *log, wr_line_series *series);
 

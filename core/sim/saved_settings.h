@@ -1,0 +1,19 @@
+/* The settings that a checkpoint remembers, because a change to them would otherwise go unseen. */
+#pragma once
+
+#include "case/config.h"
+#include "io/archive.h"
+
+/* The keys that only shape a new field, as they were when the run's field was new. */
+enum { WR_START_KEY_COUNT = 5 };
+typedef struct wr_start_keys {
+    double values[WR_START_KEY_COUNT]; /* a digest stands for a list */
+} wr_start_keys;
+
+wr_start_keys wr_start_keys_of(const wr_config *config);
+
+wr_status wr_saved_settings_put(wr_sim *sim, wr_archive *archive);
+
+/* Refuses a change that can have no effect, gives notice of one whose effect may surprise, and sets
+ * sim->start_keys. */
+wr_status wr_saved_settings_compare(wr_sim *sim, wr_archive *archive);

@@ -1,0 +1,186 @@
+"""Every model and module goes on from a checkpoint as if the run had never stopped."""
+
+import shutil
+import signal
+import subprocess
+from time import monotonic, sleep
+
+import numpy as np
+import pytest
+from case_files import CFL_STEP, FARM, LAGRANGIAN, WITH_DISKS, saved_step, saved_velocity
+from line_case import LineCase
+from restarts import ENDLESS, HEAT, OFTEN, assert_same_results, flip_a_bit, running
+
+WARM = {"WINDROW": {"with": "scalars"}, "MODEL": LAGRANGIAN}
+CONTROLLED = {"coriolis_forcing": 2, "pid_time": 15, "height_set": 300, "Kp": 0.01, "Kd": 0.1}
+BOX = {
+    "inflow_type": 2,
+    "inflow_velocity": 15,
+    "TI_out": 1,
+    **{f"L{axis}_HIT": 2 for axis in "xyz"},
+    **{f"N{axis}_HIT": 4 for axis in "xyz"},
+    **{f"{name}_file": "box.dat" for name in "uvw"},
+}
+TABLES = {
+    "coriolis.dat": "0 8 0.1\n30 12 0.6\n",
+    "lbc_scal.dat": "0 301\n30 298\n",
+    "box.dat": "".join(f"{np.sin(n * n)}\n" for n in range(64)),
+    "input_turbines/theta1.dat": "0 0 0 0 0\n30 20 -20 10 0\n",
+}
+MODULES = {
+    "dns": {"MODEL": {"sgs": False, "molec": True, "nu_molec": 1.0}},
+    **{f"model-{n}": {"MODEL": {**LAGRANGIAN, "sgs_model": n}} for n in range(1, 6)},
+    "cold": {"MODEL": {**LAGRANGIAN, "dyn_init": 9}},
+    "single": {"MODEL": LAGRANGIAN, "WINDROW": {"precision": "single", "fused_axis": "y"}},
+    "disks": {"MODEL": LAGRANGIAN, **WITH_DISKS},
+    "turning-disks": {**WITH_DISKS, "TURBINES": {**FARM, "dyn_theta1": True, "use_rotation": True}},
+    "ground-temperature": {**WARM, "SCALARS": {**HEAT, "scal_bot": 298}},
+    "ground-flux": {**WARM, "SCALARS": {**HEAT, "lbc_scal": 1, "flux_bot": 0.1}},
+    "ground-table": {**WARM, "SCALARS": {**HEAT, "read_lbc_scal": True}},
+    "passive": {**WARM, "SCALARS": {**HEAT, "passive_scalar": True}},
+    "geostrophic": {"CORIOLIS": {"coriolis_forcing": 1}, "FLOW_COND": {"use_sponge": True}},
+    "controlled": {"CORIOLIS": CONTROLLED},
+    "wind-table": {"CORIOLIS": {"coriolis_forcing": 3}},
+    "uniform": {**WITH_DISKS, "FLOW_COND": {"inflow_type": 1, "inflow_velocity": 15}},
+    "box": {"MODEL": LAGRANGIAN, "FLOW_COND": BOX},
+    "shifted": {**WARM, "SCALARS": HEAT, "FLOW_COND": {"inflow_type": 3}},
+    "integral-wall": {"FLOW_COND": {"lbc_mom": 3}},
+    "random-force": {"FLOW_COND": {"use_random_force": True, "stop_random_force": 15}},
+}
+
+
+def build(make_case, changes, **blocks):
+    case = make_case(**{"OUTPUT": OFTEN, **changes, **blocks})
+    for name, text in TABLES.items():
+        if "/" not in name or "TURBINES" in changes:
+            (case / name).parent.mkdir(exist_ok=True)
+            (case / name).write_text(text)
+    return case
+
+
+def with_precursor(make_case, **blocks):
+    """A heated farm, with the precursor in a folder within its own."""
+    common = {**WARM, "SCALARS": HEAT, "CORIOLIS": CONTROLLED}
+    own = {"with": "disks,scalars", "precursor": "precursor"}
+    fed = {**common, "TURBINES": FARM, "FLOW_COND": {"inflow_type": 4}, "WINDROW": own}
+    case = build(make_case, fed, **blocks)
+    build(make_case, {**common, "FLOW_COND": {"inflow_type": 3}}, **blocks).rename(
+        case / "precursor"
+    )
+    return case
+
+
+def assert_resumes_exactly(windrow, whole, *words):
+    broken = shutil.copytree(whole, whole.with_name("broken"))
+    for case, steps in (whole, 20), (broken, 7), (broken, 13):
+        windrow("run", case, "--steps", steps, "--lesgo-files", *words)
+    assert_same_results(whole, broken)
+
+
+@pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
+@pytest.mark.parametrize("module", MODULES)
+def test_20_steps_equal_7_and_13_bit_for_bit(windrow, make_case, module, time):
+    assert_resumes_exactly(windrow, build(make_case, MODULES[module], TIME=time))
+
+
+@pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
+def test_they_do_with_a_precursor(windrow, make_case, time):
+    assert_resumes_exactly(windrow, with_precursor(make_case, TIME=time))
+
+
+def test_two_identical_runs_give_identical_bytes(windrow, make_case, monkeypatch):
+    """The grid is large enough for threads, and for a timed choice of transforms to vary."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    cases = [build(make_case, MODULES["disks"], DOMAIN={"Nx": 96, "Ny": 60}) for _ in "ab"]
+    for case in cases:
+        windrow("run", case, "--steps", 6, "--set", "TIME.dt=1e-4")
+    assert len({(case / "checkpoint.h5").read_bytes() for case in cases}) == 1
+
+
+@pytest.mark.parametrize("host_first", [True, False], ids=["from-host", "to-host"])
+def test_a_checkpoint_moves_between_backends(windrow, make_case, host_first):
+    """Without a GPU, the other backend is the one that checks the host's memory."""
+    host = "--backend", "host", "--transforms", "library"
+    other = ("--backend", "checking") if windrow.backend == "host" else ()
+    whole, moved = (with_precursor(make_case) for _ in "ab")
+    windrow("run", whole, *host)
+    windrow("run", moved, "--steps", 4, *(host if host_first else other))
+    windrow("run", moved, *(other if host_first else host))
+    for got, want in zip(saved_velocity(moved), saved_velocity(whole), strict=True):
+        np.testing.assert_allclose(got, want, rtol=0, atol=1e-10)
+
+
+def lose_to_a_kill(folder):
+    (folder / "checkpoint.h5").rename(folder / "checkpoint.h5.part")
+    (folder / "checkpoint.previous.h5").rename(folder / "checkpoint.h5")
+
+
+@pytest.mark.parametrize(
+    ("loser", "lose"),
+    [
+        (".", lose_to_a_kill),
+        (".", lambda folder: flip_a_bit(folder / "checkpoint.h5")),
+        ("precursor", lambda folder: flip_a_bit(folder / "checkpoint.h5")),
+    ],
+    ids=["kill", "damage", "damage-in-precursor"],
+)
+def test_two_domains_go_back_together(windrow, make_case, loser, lose):
+    whole, broken = (with_precursor(make_case) for _ in "ab")
+    windrow("run", whole)
+    windrow("run", broken, "--steps", 4)
+    windrow("run", broken, "--steps", 3)
+    lose(broken / loser)
+    assert "is ahead of the other domain" in windrow("run", broken).stderr
+    (kept,) = broken.rglob("checkpoint.1.h5")
+    assert saved_step(kept.parent, kept.name) == 7
+    kept.unlink()
+    assert_same_results(whole, broken)
+
+
+def test_a_precursor_that_ran_ahead_alone_is_not_taken_back(windrow, make_case):
+    case = with_precursor(make_case)
+    windrow("run", case, "--steps", 4)
+    windrow("run", case / "precursor", "--steps", 3)
+    assert "as many steps left" in windrow("run", case, status=2).stderr
+
+
+def kill_at_seeded_moments(windrow, case, count):
+    """Most moments are in the time loop, which is mostly writing; every fifth is in the start."""
+    began = monotonic()
+    with running(windrow, case):
+        start = monotonic() - began
+    for n, share in enumerate(np.random.default_rng(2).random(count - 1)):
+        if n % 5:
+            with running(windrow, case) as process:
+                for _ in range(n % 3):
+                    assert process.stdout.readline().startswith("step ")
+                sleep(share * start / 2)
+            continue
+        with subprocess.Popen(windrow.command("run", case), stdout=subprocess.DEVNULL) as process:
+            sleep(start * share)
+            process.kill()
+        assert process.returncode == -signal.SIGKILL
+
+
+def lines_and_disks(make_case, **blocks):
+    disks = {**FARM, "num_x": 1, "num_y": 1, "dia_all": 70.0, "height_all": 75.0, "thk_all": 10.0}
+    modules = {"with": "disks,lines", "turbine_interval": 2, "plane_interval": 3}
+    case = LineCase(
+        make_case, update=2, MODEL=LAGRANGIAN, TURBINES=disks, WINDROW=modules, **blocks
+    )
+    return case.folder
+
+
+@pytest.mark.parametrize("make", [lines_and_disks, with_precursor])
+def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(windrow, make_case, make):
+    """Fifty kills in all. A wrong resumption after any of them would show at the end."""
+    often = {"wbase": 2, "nenergy": 3, "checkpoint_data": True, "checkpoint_nskip": 3}
+    whole, killed = (make(make_case, TIME=ENDLESS, OUTPUT=often) for _ in "ab")
+    windrow("run", killed, "--steps", 1)
+    kill_at_seeded_moments(windrow, killed, 25)
+    last = windrow.report("run", killed, "--steps", 4)["last_step"]
+    assert last > 15
+    windrow("run", whole, "--steps", last, "--set", "OUTPUT.checkpoint_data=false")
+    for passed_over in killed.rglob("checkpoint.[0-9]*.h5"):
+        passed_over.unlink()
+    assert_same_results(whole, killed)
