@@ -219,7 +219,7 @@ def test_shipped_rotor_has_a_sensible_power_coefficient(windrow, tmp_path):
     case.mkdir()
     shutil.copy(SHIPPED.parent / "lesgo.conf", case)
     shutil.copytree(SHIPPED, case / "inputATM")
-    coarse = ["DOMAIN.Nx=32", "DOMAIN.Ny=24", "DOMAIN.Nz=16", "DOMAIN.Lx=0.672"]
+    coarse = ["DOMAIN.Nx=48", "DOMAIN.Ny=32", "DOMAIN.Nz=24"]
     coarse.append("TIME.dt=2e-4")  # the induction takes some 40 s to build up
     windrow("run", case, "--steps", 300, *(word for key in coarse for word in ("--set", key)))
     wind = 8
