@@ -1,5 +1,6 @@
 #include "io/netcdf.h"
 
+#include "io/hdf5_change.h"
 #include "io/hdf5_file.h"
 #include "io/replace.h"
 
@@ -51,18 +52,9 @@ size_t wr_netcdf_record_size(const wr_nc_file *file)
     return size;
 }
 
-static hid_t open_file(const wr_nc_file *file, unsigned mode)
-{
-    const hid_t access = wr_hdf5_access(FORMAT);
-    errno = 0;
-    const hid_t id = H5Fopen(file->path, mode, access);
-    (void)wr_hdf5_close(access);
-    return id;
-}
-
 static wr_status close_written(const wr_nc_file *file, hid_t id, bool written)
 {
-    if (wr_hdf5_close(id) >= 0 && written)
+    if (wr_hdf5_end_change(file->path, id, written))
         return WR_OK;
     return wr_fail(file->log, WR_NO_RESOURCE, "cannot write %s: %s", file->path, wr_hdf5_reason());
 }
@@ -180,7 +172,7 @@ static bool append_variable(hid_t id, const char *name, shape s, const double *f
 wr_status wr_netcdf_append(const wr_nc_file *file, const double *records, size_t count)
 {
     const size_t stride = wr_netcdf_record_size(file);
-    const hid_t id = open_file(file, H5F_ACC_RDWR);
+    const hid_t id = wr_hdf5_begin_change(file->path, FORMAT);
     bool done = id >= 0;
     for (const wr_nc_variable *v = file->variables; v < file->variables + file->count && done; v++)
         if (grows(v)) {
@@ -221,7 +213,7 @@ static bool variable_matches(const wr_nc_file *file, hid_t dataset, const wr_nc_
 
 bool wr_netcdf_matches(const wr_nc_file *file)
 {
-    const hid_t id = open_file(file, H5F_ACC_RDONLY);
+    const hid_t id = wr_hdf5_open_to_read(file->path, FORMAT);
     bool same = id >= 0;
     for (int i = 0; i < file->count && same; i++) {
         const hid_t dataset = H5Dopen2(id, file->variables[i].name, H5P_DEFAULT);
@@ -261,7 +253,7 @@ static bool shorten(hid_t id, const char *name, hsize_t records)
 wr_status wr_netcdf_cut(const wr_nc_file *file, const char *name, double last)
 {
     const wr_nc_variable *end = file->variables + file->count;
-    const hid_t id = open_file(file, H5F_ACC_RDWR);
+    const hid_t id = wr_hdf5_begin_change(file->path, FORMAT);
     hsize_t kept = H5S_UNLIMITED;
     bool done = id >= 0;
     for (const wr_nc_variable *v = file->variables; v < end && done; v++)

@@ -1,5 +1,6 @@
 /* HDF5 files that netCDF-4 readers open: dimension scales, and CF attributes. A file is described
- * by one list of variables. No call leaves it open, so a reader or a kill finds it whole. */
+ * by one list of variables. No call leaves it open, and a change that fails or is killed is undone.
+ */
 #pragma once
 
 #include "base/log.h"

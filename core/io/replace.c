@@ -1,5 +1,7 @@
 #include "io/replace.h"
 
+#include "io/journal.h"
+
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
@@ -63,7 +65,7 @@ wr_status wr_set_aside(const char *path, const char *reason, wr_log *log)
         WR_TRY(wr_path_join(aside, log, "", "%.*s.%d%s", (int)(extension - path), path, ++number,
                             extension));
     while (wr_path_exists(aside));
-    if (rename(path, aside) != 0)
+    if (!wr_journal_undo(path) || rename(path, aside) != 0)
         return wr_write_failed(aside, log);
     if (reason)
         wr_notice(log, "%s %s, and is kept as %s", path, reason, aside);

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from case_files import (
     CFL_STEP,
+    FARM,
     LAGRANGIAN,
     WITH_DISKS,
     contents,
@@ -187,6 +188,26 @@ def test_a_full_disk_leaves_the_old_checkpoint_whole(windrow, make_case):
     assert re.search(r"cannot write \S+checkpoint.h5\S*: File too large", done.stderr)
     assert (case / "checkpoint.h5").read_bytes() == old
     assert {path.name for path in case.iterdir()} == {"lesgo.conf", "checkpoint.h5", "output"}
+
+
+def test_a_full_disk_leaves_the_series_whole(windrow, make_case):
+    whole, broken = (
+        make_case(OUTPUT=OFTEN, WINDROW={"with": "disks", "plane_interval": 1}, TURBINES=FARM)
+        for _ in "ab"
+    )
+    for case in whole, broken:
+        windrow("run", case, "--steps", 4)
+    room = (broken / "output" / "planes.nc").stat().st_size + 30000
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    done = windrow("run", broken, "--steps", 40, status=4, preexec_fn=limit_files)
+    assert re.search(r"cannot write \S+planes.nc: File too large", done.stderr)
+    assert len(contents(broken / "output" / "planes.nc")["u"]) >= 4
+    for case in whole, broken:
+        windrow("run", case, "--steps", 20)
+    assert_same_results(whole, broken)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 /* Fortran records, text series and archives. */
 #include "io/archive.h"
+#include "io/journal.h"
 #include "io/record.h"
 #include "io/replace.h"
 #include "io/text_series.h"
@@ -150,6 +151,47 @@ static void an_archive_gives_back_what_was_put(void **state)
     assert_ok(wr_archive_close(archive, WR_OK));
 }
 
+static void write_at_end(const char *path, const void *bytes, size_t size)
+{
+    FILE *stream = fopen(path, "ab");
+    assert_non_null(stream);
+    assert_int_equal(fwrite(bytes, 1, size, stream), size);
+    assert_int_equal(fclose(stream), 0);
+}
+
+static void change(const char *path, int writes)
+{
+    static const struct {
+        int offset;
+        const char *bytes;
+    } changes[] = {{2, "AAAA"}, {0, "BBB"}, {8, "CCCC"}, {1, "DDDDDDDDDDDD"}};
+    wr_journal journal;
+    assert_true(wr_journal_open(path, &journal));
+    for (int n = 0; n < writes; n++)
+        assert_true(wr_journal_write(&journal, changes[n].offset, strlen(changes[n].bytes),
+                                     changes[n].bytes));
+    assert_true(wr_journal_close(&journal));
+}
+
+static void a_change_is_undone_wherever_it_stops(void **state)
+{
+    char journal[64];
+    (void)snprintf(journal, sizeof journal, "%s.undo", (char *)*state);
+    assert_ok(wr_text_series_append(*state, "012345678", (wr_rows){0}, test_log()));
+    for (int writes = 0; writes <= 4; writes++)
+        for (int stray = 0; stray < 30; stray++) { /* bytes of an entry that was cut short */
+            change(*state, writes);
+            const int64_t entry[4] = {0, 8, 8};
+            write_at_end(journal, entry, (size_t)stray);
+            assert_true(wr_journal_undo(*state));
+            assert_string_equal(text_of(*state), "012345678\n");
+        }
+    change(*state, 3);
+    assert_true(wr_journal_keep(*state) && wr_journal_undo(*state));
+    assert_string_equal(text_of(*state), "BBBAAA67CCCC");
+    assert_false(wr_path_exists(journal));
+}
+
 #define file_test(test) cmocka_unit_test_setup_teardown(test, name_file, remove_file)
 
 int main(void)
@@ -159,6 +201,7 @@ int main(void)
         file_test(records_of_any_piece_size_come_back),
         file_test(a_record_is_read_past_4_gib),
         file_test(a_series_is_added_to_and_cut_back),
+        file_test(a_change_is_undone_wherever_it_stops),
         file_test(a_failed_replacement_leaves_the_old_file),
         file_test(an_archive_gives_back_what_was_put),
     };
