@@ -39,6 +39,9 @@ typedef enum wr_exchange {
 
 const char *wr_version(void);
 
+/* Whether several threads may each use a simulation at once. It takes a thread-safe HDF5. */
+bool wr_is_thread_safe(void);
+
 /* The ranks that mpirun or srun started. A simulation that is opened with a world is split among
  * them: every rank makes the same calls, and a failure on one becomes the status and the message of
  * all, after which the world can only be left. Rank 0 alone writes files and gets notices. */
@@ -215,10 +218,45 @@ typedef struct wr_turbine_state {
     double diameter;    /* m */
     double power;       /* W */
     double mean_power;  /* W, over all steps so far */
+    double thrust;      /* N, along the shaft and positive downwind */
+    double wind;        /* m/s, through the rotor along its shaft */
+    double yaw;         /* degrees, anticlockwise from above; 0 faces a wind along +x */
+
+    double thrust_coefficient; /* of a disk, on the wind at the disk; NaN for a line */
+
+    /* Of a line; NaN for a disk. */
+    double rotor_speed;    /* rpm */
+    double azimuth, pitch; /* degrees */
+    double torque;         /* N m, of the generator on its own shaft */
 } wr_turbine_state;
 
 /* All disks, and then all lines, as of the latest step. */
 wr_status wr_sim_turbines(wr_sim *sim, const wr_turbine_state **states, int *count);
+
+/* Each is in the unit of its namesake in wr_turbine_state. */
+typedef enum wr_control {
+    WR_CONTROL_YAW,                /* from -360 to 360 */
+    WR_CONTROL_THRUST_COEFFICIENT, /* of a disk; 0 or more */
+    WR_CONTROL_PITCH,              /* of a line; from -180 to 180 */
+    WR_CONTROL_TORQUE,             /* of a line that has a drive train; 0 or more */
+    WR_CONTROL_COUNT
+} wr_control;
+
+/* Holds a control of turbine number `turbine`, from 0, at `value`. That overrides the case's keys,
+ * tables and controllers, at once and with no rate limit, and is kept in checkpoints. A refusal
+ * changes nothing, and the simulation can go on. */
+wr_status wr_sim_set_control(wr_sim *sim, int turbine, wr_control control, double value);
+/* Hands the control back to the case. */
+wr_status wr_sim_release_control(wr_sim *sim, int turbine, wr_control control);
+
+/* The fields are "u", "v" and "w" in m/s, and with scalars "temperature" in K. Point (i, j) is at
+ * (i dx, j dy). Level k is at the height (k + 1/2) dz, but w has one level more, and is at k dz.
+ * Every rank gets all the values. */
+
+/* Fills values[count][ny][nx], from level `first` upwards. */
+wr_status wr_sim_read_levels(wr_sim *sim, const char *field, int first, int count, double *values);
+/* Fills values[ny][nx] at `height` m: linear between levels, and constant beyond the end ones. */
+wr_status wr_sim_read_plane(wr_sim *sim, const char *field, double height, double *values);
 
 #ifdef __cplusplus
 }

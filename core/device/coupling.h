@@ -19,7 +19,7 @@
       "made on the device, and copied only to be saved or restored")                               \
     X(state, "pipeline state", "relocate", "one plane at a time", "start and checkpoints",         \
       "the time advance and projection never leave the device")                                    \
-    X(disk_settings, "actuator", "relocate", "a few numbers a disk", "steps with time tables",     \
+    X(disk_settings, "actuator", "relocate", "a few numbers a disk", "steps that change one",      \
       "yaw, tilt and thrust coefficient go to the device")                                         \
     X(disk_readings, "actuator", "relocate", "a few numbers a disk", "output steps",               \
       "disk velocity and thrust come back")                                                        \

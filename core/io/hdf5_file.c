@@ -1,8 +1,19 @@
 #include "io/hdf5_file.h"
 
+#include "windrow.h"
+
 #include <errno.h>
 #include <stdbool.h>
 #include <string.h>
+
+bool wr_is_thread_safe(void)
+{
+#ifdef H5_HAVE_THREADSAFE
+    return true;
+#else
+    return false;
+#endif
+}
 
 hid_t wr_hdf5_access(H5F_libver_t version)
 {

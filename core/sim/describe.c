@@ -91,23 +91,3 @@ wr_progress wr_sim_progress(const wr_sim *sim)
     const double time_unit = sim->config.domain.z_i / sim->config.model.u_star;
     return (wr_progress){clock->step, clock->seconds, clock->dt * time_unit, clock->cfl};
 }
-
-wr_status wr_sim_turbines(wr_sim *sim, const wr_turbine_state **states, int *count)
-{
-    WR_TRY(wr_sim_require_running(sim));
-    WR_TRY(wr_ranks_fail(sim->ranks, wr_turbines_read(sim->turbines, sim->readings)));
-    *states = sim->turbine_states;
-    *count = wr_turbines_count(sim->turbines);
-    for (int i = 0; i < *count; i++) {
-        const wr_turbine_info info = wr_turbines_describe(sim->turbines, i);
-        sim->turbine_states[i] = (wr_turbine_state){
-            .name = info.name,
-            .kind = info.kind,
-            .position = {info.position[0], info.position[1], info.position[2]},
-            .diameter = info.diameter,
-            .power = sim->readings[i].power,
-            .mean_power = sim->readings[i].mean_power,
-        };
-    }
-    return WR_OK;
-}

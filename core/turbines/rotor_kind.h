@@ -23,6 +23,11 @@ typedef struct wr_rotor_kind {
     wr_turbine_info (*describe)(const void *self, int index);
     wr_status (*read)(void *self, wr_turbine_reading *readings);
 
+    /* Why a rotor has no such control, as a clause; null if it has. */
+    const char *(*lacks)(const void *self, int index, wr_control control);
+    /* Holds a control at a value that is in range, or releases it if that is NaN. */
+    void (*command)(void *self, int index, wr_control control, double value);
+
     wr_status (*read_lesgo_restart)(void *self);
     wr_status (*write_lesgo_restart)(void *self);
     wr_status (*open_lesgo_series)(void *self, const wr_clock *clock);

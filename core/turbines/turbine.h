@@ -8,7 +8,7 @@ typedef struct wr_turbine_info {
     const char *kind;   /* "disk" or "line" */
     double position[3]; /* of the hub, in m; a line's is where its shaft meets the tower's axis */
     double diameter;    /* m */
-    bool has_blades;    /* otherwise rotor_speed and pitch are 0 and mean nothing */
+    bool has_blades;    /* it decides which readings mean something */
 } wr_turbine_info;
 
 /* As of the latest step. */
@@ -17,7 +17,10 @@ typedef struct wr_turbine_reading {
     double thrust;      /* N, along the shaft and positive downwind */
     double wind;        /* m/s, through the rotor along its shaft */
     double yaw;         /* degrees, anticlockwise from above; 0 faces a wind along +x */
-    double rotor_speed; /* rpm */
-    double pitch;       /* degrees */
     double mean_power;  /* W, over the time of all steps so far, those before a checkpoint too */
+
+    double thrust_coefficient; /* without blades; the rest are with blades */
+    double rotor_speed;        /* rpm */
+    double azimuth, pitch;     /* degrees */
+    double torque;             /* N m, of the generator */
 } wr_turbine_reading;

@@ -1,5 +1,6 @@
 #include "turbines/turbines.h"
 
+#include "turbines/commands.h"
 #include "turbines/disks/disks.h"
 #include "turbines/lines/lines.h"
 
@@ -20,6 +21,7 @@ struct wr_turbines {
     const wr_config *config;
     int count, group_count;
     group groups[KIND_COUNT];
+    wr_commands commands;
 };
 
 static const group *groups_end(const wr_turbines *turbines)
@@ -37,7 +39,7 @@ static wr_status create_groups(wr_turbines *turbines, wr_flow *flow)
         WR_TRY(added->kind->create(flow, &added->self));
         turbines->count += added->kind->count(added->self);
     }
-    return WR_OK;
+    return wr_commands_create(turbines, flow->spectral->device->log, &turbines->commands);
 }
 
 wr_status wr_turbines_create(wr_flow *flow, wr_turbines **out)
@@ -61,6 +63,7 @@ void wr_turbines_destroy(wr_turbines *turbines)
     for (const group *g = turbines->groups; g < groups_end(turbines); g++)
         if (g->self)
             g->kind->destroy(g->self);
+    wr_commands_free(&turbines->commands);
     free(turbines);
 }
 
@@ -98,14 +101,36 @@ int wr_turbines_count(const wr_turbines *turbines)
     return turbines->count;
 }
 
-wr_turbine_info wr_turbines_describe(const wr_turbines *turbines, int index)
+static const group *group_of(const wr_turbines *turbines, int index)
 {
     assert(index >= 0 && index < turbines->count);
     const group *owner = turbines->groups;
     for (const group *g = turbines->groups; g < groups_end(turbines); g++)
         if (g->first <= index)
             owner = g;
+    return owner;
+}
+
+wr_turbine_info wr_turbines_describe(const wr_turbines *turbines, int index)
+{
+    const group *owner = group_of(turbines, index);
     return owner->kind->describe(owner->self, index - owner->first);
+}
+
+wr_status wr_turbines_command(wr_turbines *turbines, int index, wr_control control,
+                              const double *value)
+{
+    wr_commands *commands = &turbines->commands;
+    WR_TRY(wr_commands_check_address(commands, index, control));
+    const group *owner = group_of(turbines, index);
+    const char *lack = owner->kind->lacks(owner->self, index - owner->first, control);
+    WR_TRY(wr_commands_check_value(commands, index, control, lack, value));
+    double *held = &commands->held[index][control];
+    if (!value && isnan(*held))
+        return WR_OK;
+    *held = value ? *value : NAN;
+    owner->kind->command(owner->self, index - owner->first, control, *held);
+    return WR_OK;
 }
 
 wr_status wr_turbines_read(wr_turbines *turbines, wr_turbine_reading *readings)
@@ -147,12 +172,12 @@ wr_status wr_turbines_save(wr_turbines *turbines, struct wr_archive *archive)
 {
     for (const group *g = turbines->groups; g < groups_end(turbines); g++)
         WR_TRY(g->kind->save(g->self, archive));
-    return WR_OK;
+    return wr_commands_save(&turbines->commands, archive);
 }
 
 wr_status wr_turbines_load(wr_turbines *turbines, struct wr_archive *archive)
 {
     for (const group *g = turbines->groups; g < groups_end(turbines); g++)
         WR_TRY(g->kind->load(g->self, archive));
-    return WR_OK;
+    return wr_commands_load(&turbines->commands, archive);
 }

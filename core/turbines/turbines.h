@@ -32,6 +32,10 @@ wr_turbine_info wr_turbines_describe(const wr_turbines *turbines, int index);
  * power is kept up whether or not this is called. */
 wr_status wr_turbines_read(wr_turbines *turbines, wr_turbine_reading *readings);
 
+/* wr_sim_set_control, or with a null `value` wr_sim_release_control. */
+wr_status wr_turbines_command(wr_turbines *turbines, int index, wr_control control,
+                              const double *value);
+
 /* Takes the state from those of LESGO's restart files that are in the case folder. For every start
  * but that from a checkpoint; it also works in a rehearsal, where it checks the files. */
 wr_status wr_turbines_read_lesgo_restart(wr_turbines *turbines);

@@ -97,8 +97,9 @@ static wr_status request_wind(void *self, long long step)
 static wr_status follow_schedules(wr_disks *disks, const wr_clock *clock)
 {
     const wr_disk_changes changes = wr_disk_farm_follow_schedules(&disks->farm, clock->seconds);
-    if (changes.any)
+    if (changes.any || disks->commanded)
         WR_TRY(send_settings(disks));
+    disks->commanded = false;
     if (disks->weighed && !changes.turned)
         return WR_OK;
     disks->weighed = true;
@@ -211,8 +212,26 @@ static wr_status take_readings(void *self, wr_turbine_reading *readings)
             .thrust = newtons * states[n].thrust,
             .wind = -speed * states[n].filtered_velocity,
             .yaw = disks->farm.sites[n].control[WR_DISK_YAW],
+            .thrust_coefficient = disks->farm.sites[n].control[WR_DISK_CT_PRIME],
             .mean_power = disks->duration > 0 ? watts * states[n].energy / disks->duration : 0};
     return WR_OK;
+}
+
+static const char *lacks(const void *self, int index, wr_control control)
+{
+    (void)self, (void)index;
+    return control == WR_CONTROL_YAW || control == WR_CONTROL_THRUST_COEFFICIENT
+               ? NULL
+               : "a disk has no blades or generator; set its thrust coefficient";
+}
+
+static void command(void *self, int index, wr_control control, double value)
+{
+    wr_disks *disks = self;
+    const bool turns = control == WR_CONTROL_YAW;
+    wr_disk_site_command(&disks->farm.sites[index], turns ? WR_DISK_YAW : WR_DISK_CT_PRIME, value);
+    disks->commanded = true;
+    disks->weighed = disks->weighed && !turns;
 }
 
 const wr_rotor_kind wr_disk_kind = {.wanted = wanted,
@@ -225,6 +244,8 @@ const wr_rotor_kind wr_disk_kind = {.wanted = wanted,
                                     .count = count,
                                     .describe = describe,
                                     .read = take_readings,
+.lacks = lacks,
+.command = command,
                                     .read_lesgo_restart = wr_disks_read_lesgo_restart,
                                     .write_lesgo_restart = wr_disks_write_lesgo_restart,
                                     .open_lesgo_series = wr_disks_open_lesgo_series,

@@ -226,7 +226,7 @@ wr_disk_changes wr_disk_farm_follow_schedules(wr_disk_farm *farm, double seconds
         const wr_table *table = &farm->schedule[control];
         for (int n = 0; n < farm->count && table->rows > 0; n++) {
             const double value = wr_table_lookup(table, 1 + n, seconds);
-            if (value == farm->sites[n].control[control])
+            if (farm->sites[n].held[control] || value == farm->sites[n].control[control])
                 continue;
             farm->sites[n].control[control] = value;
             changes.any = true;
@@ -234,4 +234,12 @@ wr_disk_changes wr_disk_farm_follow_schedules(wr_disk_farm *farm, double seconds
         }
     }
     return changes;
+}
+
+void wr_disk_site_command(wr_disk_site *site, wr_disk_control control, double value)
+{
+    if (!site->held[control])
+        site->given[control] = site->control[control];
+    site->held[control] = !isnan(value);
+    site->control[control] = site->held[control] ? value : site->given[control];
 }

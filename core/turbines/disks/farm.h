@@ -21,6 +21,8 @@ typedef struct wr_disk_site {
     double centre[3]; /* x and y may lie up to one period outside the domain */
     double diameter, thickness;
     double control[WR_DISK_CONTROLS];
+    bool held[WR_DISK_CONTROLS];    /* by a caller's command */
+    double given[WR_DISK_CONTROLS]; /* what a held control was before */
     int line; /* in param.dat, or 0 */
 } wr_disk_site;
 
@@ -43,6 +45,9 @@ typedef struct wr_disk_changes {
 
 /* Sets the tabulated controls to their values at `seconds`. */
 wr_disk_changes wr_disk_farm_follow_schedules(wr_disk_farm *farm, double seconds);
+
+/* Holds a control at `value`, whatever its table says. NaN releases one that is held. */
+void wr_disk_site_command(wr_disk_site *site, wr_disk_control control, double value);
 
 /* Blames a disk's row of param.dat or, without that file, the TURBINES key `key`, and yields
  * WR_BAD_INPUT. The message is a whole clause about the disk. */

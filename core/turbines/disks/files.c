@@ -7,12 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The members of wr_disk_state that a checkpoint holds; the next step makes the others anew. */
+/* The members of wr_disk_state that a checkpoint holds; the next step makes the others anew. The
+ * optional ones are only for a caller who reads them before that step. */
 static const struct {
     const char *name;
     size_t offset;
-} saved[] = {{"disks/filtered_velocity", offsetof(wr_disk_state, filtered_velocity)},
-             {"disks/energy", offsetof(wr_disk_state, energy)}};
+    bool optional;
+} saved[] = {{"disks/filtered_velocity", offsetof(wr_disk_state, filtered_velocity), false},
+             {"disks/energy", offsetof(wr_disk_state, energy), false},
+{"disks/thrust", offsetof(wr_disk_state, thrust), true},
+{"disks/power", offsetof(wr_disk_state, power), true}};
 enum { SAVED_COUNT = sizeof saved / sizeof saved[0] };
 static const char duration_name[] = "disks/duration";
 
@@ -45,6 +49,8 @@ static wr_status get_states(wr_disks *disks, wr_archive *archive, wr_disk_state 
                             double *column)
 {
     for (int member = 0; member < SAVED_COUNT; member++) {
+        if (saved[member].optional && !wr_archive_has(archive, saved[member].name))
+            continue;
         WR_TRY(wr_archive_get_array(archive, saved[member].name, column, disks->farm.count));
         for (int n = 0; n < disks->farm.count; n++)
             memcpy((char *)&states[n] + saved[member].offset, &column[n], sizeof *column);

@@ -36,12 +36,16 @@ static void drive_generator(wr_rotor *rotor, double dt)
     const wr_torque_law *law = &type->torque;
     wr_rotor_state *state = &rotor->state;
     const double slew = law->rate_limit * dt;
+    const bool held = rotor->held[WR_CONTROL_TORQUE];
+    if (!held)
     state->generator_torque = clamp(torque_demand(law, generator_rpm(rotor)),
                                     state->generator_torque - slew, state->generator_torque + slew);
     const double surplus =
         rotor->turbine->density * state->torque - type->gear_ratio * state->generator_torque;
     state->speed += law->relaxation * dt * surplus / wr_turbine_type_inertia(type);
-    if (type->pitch_control == WR_PITCH_NONE) /* nothing else would hold the rated speed */
+    if (held) /* a generator brakes the rotor, and cannot turn it backwards */
+ state->speed = fmax(state->speed, 0);
+   else if (type->pitch_control == WR_PITCH_NONE) /* nothing else would hold the rated speed */
         state->speed = clamp(state->speed, 0, law->rated_speed * WR_RPM / type->gear_ratio);
 }
 
@@ -85,9 +89,48 @@ void wr_rotor_advance(wr_rotor *rotor, double time, double dt)
         drive_generator(rotor, dt);
     if (type->torque_control == WR_TORQUE_FIXED_TSR && state->renewals > 0)
         hold_tip_speed_ratio(rotor);
-    if (type->pitch_control == WR_PITCH_SCHEDULED_PI)
+    if (type->pitch_control == WR_PITCH_SCHEDULED_PI && !rotor->held[WR_CONTROL_PITCH])
         pitch_blades(rotor, dt);
     state->azimuth = fmod(state->azimuth + state->speed * dt, 2 * WR_PI);
-    if (type->yaw_control == WR_YAW_TABLE)
+    if (type->yaw_control == WR_YAW_TABLE && !rotor->held[WR_CONTROL_YAW])
         follow_yaw_table(rotor, time);
+}
+
+const char *wr_rotor_lacks(const wr_rotor *rotor, wr_control control)
+{
+    if (control == WR_CONTROL_THRUST_COEFFICIENT)
+        return "the thrust of a line follows from its blades; set its pitch or its torque";
+    if (control == WR_CONTROL_TORQUE && rotor->type->torque_control != WR_TORQUE_FIVE_REGION)
+        return "its speed is prescribed; for a drive train, make TorqueControllerType "
+               "\"fiveRegion\" in its type file";
+    return NULL;
+}
+
+/* A controller takes over from where the caller left off, or from as near as its limits allow. */
+static void release(wr_rotor *rotor, wr_control control)
+{
+    const wr_turbine_type *type = rotor->type;
+    wr_rotor_state *state = &rotor->state;
+    if (control == WR_CONTROL_YAW && type->yaw_control == WR_YAW_NONE)
+        state->yaw = wr_rotor_starting_state(rotor->turbine).yaw;
+    if (control == WR_CONTROL_PITCH)
+        state->pitch = type->pitch_control == WR_PITCH_NONE
+                           ? 0
+                           : clamp(state->pitch, type->pitch.least, type->pitch.most);
+}
+
+void wr_rotor_command(wr_rotor *rotor, wr_control control, double value)
+{
+    wr_rotor_state *state = &rotor->state;
+    rotor->held[control] = !isnan(value);
+    if (!rotor->held[control]) {
+        release(rotor, control);
+    } else if (control == WR_CONTROL_YAW) {
+        state->yaw = value * WR_DEGREE;
+        state->yaw_step = 0;
+    } else if (control == WR_CONTROL_PITCH) {
+        state->pitch = value - rotor->turbine->pitch;
+    } else {
+        state->generator_torque = value;
+    }
 }

@@ -158,10 +158,22 @@ static wr_status read_all(void *self, wr_turbine_reading *readings)
             .wind = state->wind,
             .yaw = state->yaw / WR_DEGREE,
             .rotor_speed = state->speed / WR_RPM,
+            .azimuth = state->azimuth / WR_DEGREE,
+ .torque = state->generator_torque,
             .pitch = rotor->turbine->pitch + state->pitch,
             .mean_power = state->elapsed > 0 ? state->energy / state->elapsed : 0};
     }
     return WR_OK;
+}
+
+static const char *lacks(const void *self, int index, wr_control control)
+{
+    return wr_rotor_lacks(&((const wr_line_farm *)self)->rotors[index], control);
+}
+
+static void command(void *self, int index, wr_control control, double value)
+{
+    wr_rotor_command(&((wr_line_farm *)self)->rotors[index], control, value);
 }
 
 static wr_status read_lesgo_restart(void *self)
@@ -220,6 +232,8 @@ const wr_rotor_kind wr_line_kind = {
     .count = count,
     .describe = describe,
     .read = read_all,
+.lacks = lacks,
+.command = command,
     .read_lesgo_restart = read_lesgo_restart,
     .write_lesgo_restart = write_lesgo_restart,
     .open_lesgo_series = open_lesgo_series,

@@ -72,6 +72,7 @@ typedef struct wr_rotor {
     double cone_cosine;    /* a point's lever arm over its radius */
 
     wr_rotor_state state;
+    bool held[WR_CONTROL_COUNT]; /* by a caller's command, so that its controller rests */
     double (*values)[WR_POINT_VALUES];
     wr_correction *correction; /* null without tipALMCorrection */
 } wr_rotor;

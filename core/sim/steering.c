@@ -1,0 +1,73 @@
+/* What a caller's controller reads from the turbines, and what it sets. */
+#include "sim/sim.h"
+
+static wr_turbine_state state_of(wr_turbine_info info, const wr_turbine_reading *reading)
+{
+    return (wr_turbine_state){
+        .name = info.name,
+        .kind = info.kind,
+        .position = {info.position[0], info.position[1], info.position[2]},
+        .diameter = info.diameter,
+        .power = reading->power,
+        .mean_power = reading->mean_power,
+        .thrust = reading->thrust,
+        .wind = reading->wind,
+        .yaw = reading->yaw,
+        .thrust_coefficient = info.has_blades ? NAN : reading->thrust_coefficient,
+        .rotor_speed = info.has_blades ? reading->rotor_speed : NAN,
+        .azimuth = info.has_blades ? reading->azimuth : NAN,
+        .pitch = info.has_blades ? reading->pitch : NAN,
+        .torque = info.has_blades ? reading->torque : NAN,
+    };
+}
+
+wr_status wr_sim_turbines(wr_sim *sim, const wr_turbine_state **states, int *count)
+{
+    WR_TRY(wr_sim_require_running(sim));
+    WR_TRY(wr_ranks_fail(sim->ranks, wr_turbines_read(sim->turbines, sim->readings)));
+    *states = sim->turbine_states;
+    *count = wr_turbines_count(sim->turbines);
+    for (int i = 0; i < *count; i++)
+        sim->turbine_states[i] =
+            state_of(wr_turbines_describe(sim->turbines, i), &sim->readings[i]);
+    return WR_OK;
+}
+
+/* Each rank keeps its own copy of every turbine, and they must not part ways. */
+static wr_status require_unanimous(wr_sim *sim, int turbine, wr_control control,
+                                   const double *value)
+{
+    enum { PARTS = 4 };
+    const bool finite = value && isfinite(*value);
+    const double mine[PARTS] = {turbine, control, finite + !!value, finite ? *value : 0};
+    double most[2 * PARTS];
+    for (int n = 0; n < PARTS; n++) {
+        most[n] = mine[n];
+        most[PARTS + n] = -mine[n];
+    }
+    WR_TRY(wr_ranks_max(sim->ranks, most, sizeof most / sizeof *most));
+    for (int n = 0; n < PARTS; n++)
+        if (most[n] != -most[PARTS + n])
+            return wr_fail(&sim->log, WR_BAD_INPUT,
+                           "the ranks gave different commands; all must give the same");
+    return WR_OK;
+}
+
+static wr_status command(wr_sim *sim, int turbine, wr_control control, const double *value)
+{
+    WR_TRY(wr_sim_require_running(sim));
+    WR_TRY(require_unanimous(sim, turbine, control, value));
+    WR_TRY(wr_turbines_command(sim->turbines, turbine, control, value));
+    sim->saved_step = -1; /* a checkpoint of this very step lacks the command */
+    return WR_OK;
+}
+
+wr_status wr_sim_set_control(wr_sim *sim, int turbine, wr_control control, double value)
+{
+    return command(sim, turbine, control, &value);
+}
+
+wr_status wr_sim_release_control(wr_sim *sim, int turbine, wr_control control)
+{
+    return command(sim, turbine, control, NULL);
+}
