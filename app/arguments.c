@@ -48,6 +48,7 @@ void print_help(void)
          "  windrow check CASE [options]  check the input, and print the memory needed\n"
          "  windrow bench CASE [options]  time the step after a warm-up, with a breakdown\n"
          "  windrow verify CASE [options] take the same steps on several backends, and compare\n"
+         "  windrow new NAME [--from T]   start a case from template T; alone, it lists them\n"
          "  windrow backends              what can run here, and why the rest cannot\n"
          "  windrow --help | --version\n"
          "\n"
@@ -145,8 +146,8 @@ static wr_status parse_option(char **words, int *at, arguments *args)
 
 static wr_status parse_command(const char *word, command *out)
 {
-    static const char *const names[] = {"run",      "check", "bench",    "verify",
-                                        "backends", "help",  "--version"};
+    static const char *const names[] = {"run", "check",    "bench", "verify",
+                                        "new", "backends", "help",  "--version"};
     for (command c = RUN; c <= VERSION; c++)
         if (strcmp(word, names[c]) == 0) {
             *out = c;
@@ -176,6 +177,23 @@ static wr_status parse_case_and_options(int count, char **words, arguments *args
     return status;
 }
 
+/* `words` end in a null. */
+static wr_status parse_new(char **words, arguments *args)
+{
+    for (; *words; words++)
+        if (is_named(*words, "--from")) {
+            const char *equals = strchr(*words, '=');
+            args->template_name = equals ? equals + 1 : *++words;
+            if (!args->template_name)
+                return misuse("--from needs a value: --from TEMPLATE; `windrow new` lists them");
+        } else if (**words == '-' || args->case_path) {
+            return misuse("'%s' has no place in `windrow new NAME --from TEMPLATE`", *words);
+        } else {
+            args->case_path = *words;
+        }
+    return WR_OK;
+}
+
 wr_status arguments_parse(int count, char **words, arguments *args)
 {
     *args =
@@ -190,6 +208,8 @@ wr_status arguments_parse(int count, char **words, arguments *args)
         return status;
     if (args->command <= VERIFY)
         return parse_case_and_options(count, words, args);
+    if (args->command == NEW)
+        return parse_new(words + 2, args);
     return count == 2 ? WR_OK : misuse("`windrow %s` takes no arguments", words[1]);
 }
 

@@ -3,7 +3,7 @@
 
 #include "windrow.h"
 
-typedef enum command { RUN, CHECK, BENCH, VERIFY, BACKENDS, HELP, VERSION } command;
+typedef enum command { RUN, CHECK, BENCH, VERIFY, NEW, BACKENDS, HELP, VERSION } command;
 
 typedef struct arguments {
     command command;
@@ -12,6 +12,8 @@ typedef struct arguments {
     long long steps;         /* or WR_DEFAULT_STEPS */
     char **settings;         /* the other options, each as "BLOCK.key=value" */
     int setting_count;
+
+    const char *template_name; /* of new alone; or null */
 
     /* Of verify alone. */
     const char *backends, *save_path, *against_path; /* or null */

@@ -1,6 +1,7 @@
 /* The command line: a thin client of windrow.h. */
 #include "arguments.h"
 #include "console.h"
+#include "new_case.h"
 #include "report.h"
 #include "signals.h"
 #include "summary.h"
@@ -123,6 +124,8 @@ static wr_status carry_out(const arguments *args, wr_world *world)
     case BACKENDS:
         print_backends();
         return WR_OK;
+    case NEW:
+        return wr_world_rank(world) == 0 ? new_case(args->case_path, args->template_name) : WR_OK;
     case VERIFY:
         if (wr_world_size(world) == 1)
             return verify(args);

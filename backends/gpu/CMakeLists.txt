@@ -8,9 +8,10 @@ list(APPEND formulas terms.h base/real.h spectral/layout.h spectral/pass.h spect
 set(names ${templates} ${formulas})
 list(TRANSFORM templates PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM formulas PREPEND ${core}/)
-set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_headers.cmake)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_files.cmake)
 add_custom_command(OUTPUT embedded.c
     COMMAND ${CMAKE_COMMAND} "-DNAMES=${names}" "-DFILES=${templates};${formulas}"
+            -DHEADER=fused/runtime.h -DTYPE=wr_embedded -DFUNCTION=wr_embedded_headers
             -DOUTPUT=embedded.c -P ${embed}
     DEPENDS ${templates} ${formulas} ${embed} VERBATIM)
 
