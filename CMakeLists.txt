@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(Windrow VERSION 0.1.0 LANGUAGES C)
+project(Windrow VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "Large-eddy simulation of wind farms and the atmospheric boundary layer")
 
 option(WINDROW_CUDA "Build the CUDA backend if its toolkit is found" ON)
 option(WINDROW_MPI "Build for several ranks if MPI is found" ON)
@@ -21,6 +22,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Plugins are found beside the executable.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+set(CMAKE_INSTALL_LIBDIR lib CACHE STRING "Where libraries go, below the prefix")
+include(GNUInstallDirs)
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(HDF5 REQUIRED COMPONENTS C HL)
@@ -58,9 +62,9 @@ endif()
 include(cmake/toolchains.cmake)
 add_subdirectory(backends)
 add_subdirectory(core)
-if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
-    add_subdirectory(app)
-endif()
+add_subdirectory(app)
+add_subdirectory(python)
+include(cmake/install.cmake)
 if(WINDROW_TESTS)
     enable_testing()
     add_subdirectory(tests)

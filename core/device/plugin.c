@@ -42,7 +42,10 @@ bool wr_plugin_find(const char *name, char *path, size_t size)
     char own[PATH_MAX];
     own_folder(own);
     const char *places[][2] = {
-        {getenv("WINDROW_PLUGIN_PATH"), ""}, {own, ""}, {own, "/../lib/windrow"}};
+        {getenv("WINDROW_PLUGIN_PATH"), ""},
+        {own, ""},                                         /* a build folder */
+        {own, "/windrow"},                                 /* from the installed library */
+        {own, "/" WR_LIBRARIES_FROM_PROGRAMS "/windrow"}}; /* from the installed executable */
     for (size_t i = 0; i < sizeof places / sizeof *places; i++) {
         if (!places[i][0] || !places[i][0][0])
             continue;

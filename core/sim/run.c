@@ -1,4 +1,5 @@
 /* Steps with their output, checkpoints, and the time loop. */
+#include "base/c_locale.h"
 #include "sim/checkpoint.h"
 #include "sim/health.h"
 #include "sim/lesgo_restart.h"
@@ -93,6 +94,7 @@ wr_status wr_sim_check_steps(wr_sim *sim, long long steps)
 
 wr_status wr_sim_step(wr_sim *sim)
 {
+    WR_USE_C_LOCALE();
     WR_TRY(wr_sim_require_running(sim));
     WR_TRY(wr_sim_check_steps(sim, 1));
     return halt_on_failure(sim, step_and_write(sim));
@@ -100,6 +102,7 @@ wr_status wr_sim_step(wr_sim *sim)
 
 wr_status wr_sim_checkpoint(wr_sim *sim)
 {
+    WR_USE_C_LOCALE();
     WR_TRY(wr_sim_require_running(sim));
     if (!sim->output)
         return wr_config_fail(&sim->config, &sim->log, "WINDROW", "output",
@@ -121,6 +124,7 @@ static wr_status catch_up(wr_sim *sim)
 /* A run with no step left to take only catches up on LESGO's files, unless it was asked to save. */
 static wr_status conclude(wr_sim *sim, const wr_meter *meter, bool save_anyway, wr_results *results)
 {
+    WR_USE_C_LOCALE();
     WR_TRY(wr_meter_read(sim, meter, results));
     if (!sim->output)
         return WR_OK;

@@ -1,4 +1,5 @@
 /* Opening, starting and closing a simulation. */
+#include "base/c_locale.h"
 #include "sim/air_lesgo_files.h"
 #include "sim/health.h"
 #include "sim/lock.h"
@@ -171,6 +172,7 @@ static wr_status read_and_rehearse(wr_sim *sim, const char *path)
 
 wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out)
 {
+    WR_USE_C_LOCALE();
     wr_sim *sim = *out = new_sim();
     if (!sim)
         return WR_NO_RESOURCE;
@@ -235,6 +237,7 @@ static wr_status start(wr_sim *sim)
 
 wr_status wr_sim_start(wr_sim *sim)
 {
+    WR_USE_C_LOCALE();
     if (!sim->may_start)
         return wr_fail(&sim->log, WR_BAD_INPUT, "a simulation starts once, after it has opened");
     sim->may_start = false;

@@ -13,11 +13,11 @@ typedef struct wr_turbine_info {
 
 /* As of the latest step. */
 typedef struct wr_turbine_reading {
-    double power;       /* W, that the rotor takes from the wind */
-    double thrust;      /* N, along the shaft and positive downwind */
-    double wind;        /* m/s, through the rotor along its shaft */
-    double yaw;         /* degrees, anticlockwise from above; 0 faces a wind along +x */
-    double mean_power;  /* W, over the time of all steps so far, those before a checkpoint too */
+    double power;      /* W, that the rotor takes from the wind */
+    double thrust;     /* N, along the shaft and positive downwind */
+    double wind;       /* m/s, through the rotor along its shaft */
+    double yaw;        /* degrees, anticlockwise from above; 0 faces a wind along +x */
+    double mean_power; /* W, over the time of all steps so far, those before a checkpoint too */
 
     double thrust_coefficient; /* without blades; the rest are with blades */
     double rotor_speed;        /* rpm */

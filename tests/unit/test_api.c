@@ -1,6 +1,7 @@
 /* The public API, on a case that writes nothing. */
 #include "support/input.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,11 +92,30 @@ static void calls_out_of_order_are_refused(void **state)
     wr_sim_close(sim);
 }
 
+static void levels_are_read_within_their_range(void **state)
+{
+    enum { POINTS = 16 * 12, FACES = 7 };
+    double all[FACES * POINTS], one[POINTS];
+    wr_sim *sim = started(*state, "WINDROW.seed=1");
+    assert_int_equal(wr_sim_read_levels(sim, "w", 0, FACES, all), WR_OK);
+    assert_int_equal(wr_sim_read_levels(sim, "w", 3, 1, one), WR_OK);
+    assert_true(one[0] != 0);
+    assert_memory_equal(one, &all[(size_t)3 * POINTS], sizeof one);
+    assert_int_equal(wr_sim_read_plane(sim, "w", wr_sim_describe(sim).size[2] / 2, all), WR_OK);
+    assert_near(all[5], one[5], 1e-12);
+    assert_int_equal(wr_sim_read_levels(sim, "u", 0, FACES, all), WR_BAD_INPUT);
+    assert_message(wr_sim_error(sim), "levels 0 to 5");
+    assert_int_equal(wr_sim_read_levels(sim, "u", -1, 1, all), WR_BAD_INPUT);
+    assert_int_equal(wr_sim_read_levels(sim, "u", INT_MAX, INT_MAX, all), WR_BAD_INPUT);
+    wr_sim_close(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_simulations_leave_each_other_alone),
         cmocka_unit_test(a_stopped_run_can_go_on),
+        cmocka_unit_test(levels_are_read_within_their_range),
         cmocka_unit_test(calls_out_of_order_are_refused),
     };
     return cmocka_run_group_tests(tests, write_case, remove_case);

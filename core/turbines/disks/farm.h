@@ -23,7 +23,7 @@ typedef struct wr_disk_site {
     double control[WR_DISK_CONTROLS];
     bool held[WR_DISK_CONTROLS];    /* by a caller's command */
     double given[WR_DISK_CONTROLS]; /* what a held control was before */
-    int line; /* in param.dat, or 0 */
+    int line;                       /* in param.dat, or 0 */
 } wr_disk_site;
 
 typedef struct wr_disk_farm {

@@ -15,8 +15,8 @@ static const struct {
     bool optional;
 } saved[] = {{"disks/filtered_velocity", offsetof(wr_disk_state, filtered_velocity), false},
              {"disks/energy", offsetof(wr_disk_state, energy), false},
-{"disks/thrust", offsetof(wr_disk_state, thrust), true},
-{"disks/power", offsetof(wr_disk_state, power), true}};
+             {"disks/thrust", offsetof(wr_disk_state, thrust), true},
+             {"disks/power", offsetof(wr_disk_state, power), true}};
 enum { SAVED_COUNT = sizeof saved / sizeof saved[0] };
 static const char duration_name[] = "disks/duration";
 

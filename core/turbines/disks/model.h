@@ -13,7 +13,7 @@ typedef struct wr_disks {
     wr_ranks ranks;
     wr_mailbox sums; /* what disk_measure gives; it visits the host only to be summed over ranks */
     bool weighed;    /* the stored weights are those of the present angles */
-    bool commanded; /* a setting has changed since the latest step */
+    bool commanded;  /* a setting has changed since the latest step */
     double duration; /* of the steps that the energies cover, in z_i / u_star */
 
     wr_mailbox settings; /* a wr_disk_setting a disk */

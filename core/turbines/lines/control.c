@@ -38,14 +38,15 @@ static void drive_generator(wr_rotor *rotor, double dt)
     const double slew = law->rate_limit * dt;
     const bool held = rotor->held[WR_CONTROL_TORQUE];
     if (!held)
-    state->generator_torque = clamp(torque_demand(law, generator_rpm(rotor)),
-                                    state->generator_torque - slew, state->generator_torque + slew);
+        state->generator_torque =
+            clamp(torque_demand(law, generator_rpm(rotor)), state->generator_torque - slew,
+                  state->generator_torque + slew);
     const double surplus =
         rotor->turbine->density * state->torque - type->gear_ratio * state->generator_torque;
     state->speed += law->relaxation * dt * surplus / wr_turbine_type_inertia(type);
     if (held) /* a generator brakes the rotor, and cannot turn it backwards */
- state->speed = fmax(state->speed, 0);
-   else if (type->pitch_control == WR_PITCH_NONE) /* nothing else would hold the rated speed */
+        state->speed = fmax(state->speed, 0);
+    else if (type->pitch_control == WR_PITCH_NONE) /* nothing else would hold the rated speed */
         state->speed = clamp(state->speed, 0, law->rated_speed * WR_RPM / type->gear_ratio);
 }
 

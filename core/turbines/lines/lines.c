@@ -159,7 +159,7 @@ static wr_status read_all(void *self, wr_turbine_reading *readings)
             .yaw = state->yaw / WR_DEGREE,
             .rotor_speed = state->speed / WR_RPM,
             .azimuth = state->azimuth / WR_DEGREE,
- .torque = state->generator_torque,
+            .torque = state->generator_torque,
             .pitch = rotor->turbine->pitch + state->pitch,
             .mean_power = state->elapsed > 0 ? state->energy / state->elapsed : 0};
     }
@@ -232,8 +232,8 @@ const wr_rotor_kind wr_line_kind = {
     .count = count,
     .describe = describe,
     .read = read_all,
-.lacks = lacks,
-.command = command,
+    .lacks = lacks,
+    .command = command,
     .read_lesgo_restart = read_lesgo_restart,
     .write_lesgo_restart = write_lesgo_restart,
     .open_lesgo_series = open_lesgo_series,

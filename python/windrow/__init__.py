@@ -1,0 +1,18 @@
+"""Large-eddy simulation of wind farms: a thin layer over Windrow's C library."""
+
+from windrow.errors import BadInput, BlewUp, Error, NoResource, Notice, Stopped
+from windrow.executable import new
+from windrow.simulation import Results, Simulation, version
+
+__all__ = [
+    "BadInput",
+    "BlewUp",
+    "Error",
+    "NoResource",
+    "Notice",
+    "Results",
+    "Simulation",
+    "Stopped",
+    "new",
+    "version",
+]

@@ -1,0 +1,65 @@
+"""xarray objects for what a simulation hands out, with the coordinates of the output files."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from windrow.binding import READING_UNITS, TurbineState, text
+
+
+def axis(name: str, metres: Any) -> xr.Variable:
+    return xr.Variable(name, metres, {"units": "m"})
+
+
+def moment(time: float) -> xr.Variable:
+    return xr.Variable((), time, {"units": "s"})
+
+
+def horizontal_axes(points: Sequence[int], size: Sequence[float]) -> dict[str, xr.Variable]:
+    return {
+        name: axis(name, np.arange(points[n]) * size[n] / points[n])
+        for name, n in (("y", 1), ("x", 0))
+    }
+
+
+def empty(name: str, axes: dict[str, xr.Variable], **scalars: xr.Variable) -> xr.DataArray:
+    return xr.DataArray(
+        np.empty([len(values) for values in axes.values()]),
+        coords={**axes, **scalars},
+        dims=list(axes),
+        name=name,
+        attrs={"units": "K" if name == "temperature" else "m s-1"},
+    )
+
+
+def empty_field(
+    name: str, points: Sequence[int], size: Sequence[float], time: float
+) -> xr.DataArray:
+    faces = np.linspace(0, size[2], points[2] + 1)
+    z, heights = ("z_face", faces) if name == "w" else ("z", (faces[:-1] + faces[1:]) / 2)
+    return empty(name, {z: axis(z, heights), **horizontal_axes(points, size)}, time=moment(time))
+
+
+def empty_plane(
+    name: str, points: Sequence[int], size: Sequence[float], time: float, height: float
+) -> xr.DataArray:
+    z = xr.Variable((), height, {"units": "m"})
+    return empty(name, horizontal_axes(points, size), time=moment(time), z=z)
+
+
+def turbines(states: Sequence[TurbineState], time: float) -> xr.Dataset:
+    return xr.Dataset(
+        {
+            name: ("turbine", [getattr(state, name) for state in states], {"units": units})
+            for name, units in READING_UNITS.items()
+        },
+        coords={
+            "turbine": [text(state.name) for state in states],
+            "kind": ("turbine", [text(state.kind) for state in states]),
+            **{c: axis("turbine", [s.position[n] for s in states]) for n, c in enumerate("xyz")},
+            "diameter": axis("turbine", [state.diameter for state in states]),
+            "time": moment(time),
+        },
+    )

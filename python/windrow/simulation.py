@@ -1,0 +1,273 @@
+"""A simulation: each method is one or two calls of windrow.h."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import dataclasses
+import operator
+import os
+import signal
+import threading
+import warnings
+import weakref
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from windrow import binding
+from windrow.binding import library, text
+from windrow.errors import BadInput, Notice, Stopped, error_for
+
+# The command line imports this module, and must not wait for NumPy and xarray.
+if TYPE_CHECKING:
+    import xarray as xr
+
+
+@dataclasses.dataclass(frozen=True)
+class Results:
+    """What a run measured."""
+
+    steps: int
+    seconds: float  # of wall clock
+    ns_per_cell_step: float
+    kinetic_energy: float  # of the final field, in u_star^2
+    divergence: float  # its mean magnitude, in u_star / z_i
+
+
+def version() -> str:
+    return text(library().wr_version())
+
+
+def conf_value(value: Any) -> str:
+    """As lesgo.conf spells it."""
+    if isinstance(value, str | os.PathLike):
+        return f"'{os.fspath(value)}'"
+    if hasattr(value, "tolist"):  # NumPy's arrays and scalars
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return ", ".join(map(conf_value, value))
+    return str(value).lower()
+
+
+def c_string(value: str | os.PathLike[str]) -> bytes:
+    raw = os.fsencode(value)
+    if b"\0" in raw:
+        raise BadInput(f"{value!r} holds a null character")
+    return raw
+
+
+def control_number(name: str) -> int:
+    if name not in binding.CONTROLS:
+        raise BadInput(f"there is no control '{name}'; there are {', '.join(binding.CONTROLS)}")
+    return binding.CONTROLS.index(name)
+
+
+def step_count(steps: int) -> int:
+    if not 0 <= operator.index(steps) < 2**63:
+        raise BadInput(f"steps is {steps}; it must be 0 or more, and below 2^63")
+    return operator.index(steps)
+
+
+@contextlib.contextmanager
+def interrupts_into(raised: list[BaseException]) -> Iterator[None]:
+    """Ctrl-C would otherwise be raised on entry to a callback, where ctypes swallows it."""
+    usual = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if not usual or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *_: raised.append(KeyboardInterrupt()))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+class Simulation:
+    """Opens a case, and starts or resumes it as `windrow run` would.
+
+    `settings` override lesgo.conf, as in {"DOMAIN.Nx": 64}. Keyword arguments are keys of its
+    WINDROW block, such as backend="host" or output=False.
+    """
+
+    def __init__(
+        self,
+        case: str | os.PathLike[str],
+        settings: Mapping[str, Any] | None = None,
+        **windrow_keys: Any,
+    ) -> None:
+        keys = {**(settings or {}), **{f"WINDROW.{k}": v for k, v in windrow_keys.items()}}
+        lines = [c_string(f"{key}={conf_value(value)}") for key, value in keys.items()]
+        notices: list[str] = []
+        self._notices = notices
+        self._running = self._unsaved = False
+        self._options = binding.Options(
+            (ctypes.c_char_p * len(lines))(*lines),
+            len(lines),
+            binding.NoticeCallback(lambda _, message: notices.append(text(message))),
+            world=binding.world(),
+        )
+        self._sim = ctypes.c_void_p()
+        path = c_string(os.path.abspath(case))  # the program may change its working folder
+        status = library().wr_sim_open(path, self._options, ctypes.byref(self._sim))
+        self._close = weakref.finalize(self, library().wr_sim_close, self._sim)
+        try:
+            self._check(status)
+            self._check(library().wr_sim_start(self._sim))
+            self._names = [text(state.name) for state in self._turbine_states()]
+        except BaseException:
+            self._close()
+            raise
+
+        about = library().wr_sim_describe(self._sim)
+        self.backend, self.device = text(about.backend), text(about.device)
+        self.precision: str = binding.PRECISIONS[about.precision]
+        self.transforms: str = binding.TRANSFORMS[about.transforms]
+        self.rank: int = library().wr_world_rank(binding.world())
+        self.ranks: int = about.ranks
+        self.points: tuple[int, ...] = tuple(about.points)  # cells along x, y and z
+        self.size: tuple[float, ...] = tuple(about.size)  # m
+
+    def __enter__(self) -> Simulation:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        try:
+            if kind is None and self._unsaved:
+                with contextlib.suppress(BadInput):  # output is off, or the flow has blown up
+                    self.checkpoint()
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        """Frees the memory and the case folder. Unlike the end of a `with`, it saves nothing."""
+        if self._running:
+            raise BadInput("a controller cannot close its simulation; return False to stop it")
+        self._close()
+
+    @property
+    def _handle(self) -> ctypes.c_void_p:
+        if not self._close.alive:
+            raise BadInput("the simulation is closed")
+        return self._sim
+
+    def _check(self, status: int) -> None:
+        while self._notices:
+            warnings.warn(self._notices.pop(0), Notice, stacklevel=3)
+        if status != 0:
+            raise error_for(status, text(library().wr_sim_error(self._sim)))
+
+    @property
+    def steps(self) -> int:
+        """Taken so far, those before a checkpoint too."""
+        return int(library().wr_sim_progress(self._handle).step)
+
+    @property
+    def time(self) -> float:
+        """Simulated, in s."""
+        return float(library().wr_sim_progress(self._handle).time)
+
+    @property
+    def dt(self) -> float:
+        """Of the latest step, in s."""
+        return float(library().wr_sim_progress(self._handle).dt)
+
+    def step(self, steps: int = 1) -> None:
+        """Takes steps, with the output and the checkpoints that are due."""
+        for _ in range(step_count(steps)):
+            self._unsaved = True
+            self._check(library().wr_sim_step(self._handle))
+
+    def checkpoint(self) -> None:
+        """Writes a checkpoint and all pending output."""
+        self._check(library().wr_sim_checkpoint(self._handle))
+        self._unsaved = False
+
+    def run(
+        self,
+        steps: int | None = None,
+        controller: Callable[[Simulation], bool | None] | None = None,
+    ) -> Results:
+        """Takes `steps` steps, or those up to TIME nsteps, and then a checkpoint.
+
+        `controller` is called after each step. If it returns False or raises, and on Ctrl-C, the
+        run ends there, also with a checkpoint.
+        """
+        if self._running:
+            raise BadInput("a controller cannot start a run within its own")
+        count = -1 if steps is None else step_count(steps)
+        raised: list[BaseException] = []
+        go_on = True
+
+        def observe(*_: object) -> bool:
+            nonlocal go_on
+            try:
+                answer = controller(self) if controller else None
+                go_on = answer is None or bool(answer)
+            except BaseException as cause:
+                raised.append(cause)
+            return go_on and not raised
+
+        results, handle = binding.Results(), self._handle
+        with interrupts_into(raised):
+            self._running = True
+            status = library().wr_sim_run(handle, count, binding.Observer(observe), None, results)
+            self._running = False
+        if raised:
+            raise raised[0]
+        self._check(0 if status == Stopped.status and not go_on else status)
+        return Results(*(getattr(results, field.name) for field in dataclasses.fields(Results)))
+
+    def _turbine_states(self) -> list[binding.TurbineState]:
+        states, count = ctypes.POINTER(binding.TurbineState)(), ctypes.c_int()
+        self._check(
+            library().wr_sim_turbines(self._handle, ctypes.byref(states), ctypes.byref(count))
+        )
+        return [states[n] for n in range(count.value)]
+
+    def turbines(self) -> xr.Dataset:
+        """The state of every turbine, as of the latest step."""
+        from windrow import labels
+
+        return labels.turbines(self._turbine_states(), self.time)
+
+    def _turbine_number(self, turbine: int | str) -> int:
+        if isinstance(turbine, str):
+            if turbine not in self._names:
+                raise BadInput(f"there is no turbine '{turbine}'; turbines() gives the names")
+            return self._names.index(turbine)
+        return max(-(2**31), min(operator.index(turbine), 2**31 - 1))  # ctypes would wrap round
+
+    def set_turbine(self, turbine: int | str, **controls: float) -> None:
+        """Holds any of yaw, thrust_coefficient, pitch and torque, until it is released.
+
+        A turbine is given by its name, or by its place in turbines(), from 0.
+        """
+        number = self._turbine_number(turbine)
+        for name, value in controls.items():
+            control = control_number(name)
+            self._check(library().wr_sim_set_control(self._handle, number, control, float(value)))
+            self._unsaved = True
+
+    def release_turbine(self, turbine: int | str, control: str) -> None:
+        """Hands a control back to the case's keys, tables and controllers."""
+        address = self._turbine_number(turbine), control_number(control)
+        self._check(library().wr_sim_release_control(self._handle, *address))
+        self._unsaved = True
+
+    def field(self, name: str) -> xr.DataArray:
+        """All of u, v, w or temperature. w lies on `z_face`, and the others on `z`."""
+        from windrow import labels
+
+        array = labels.empty_field(name, self.points, self.size, self.time)
+        where = (0, len(array), array.values.ctypes.data)
+        self._check(library().wr_sim_read_levels(self._handle, c_string(name), *where))
+        return array
+
+    def plane(self, name: str, height: float) -> xr.DataArray:
+        """One horizontal plane of a field, at `height` m."""
+        from windrow import labels
+
+        array = labels.empty_plane(name, self.points, self.size, self.time, float(height))
+        where = (float(height), array.values.ctypes.data)
+        self._check(library().wr_sim_read_plane(self._handle, c_string(name), *where))
+        return array

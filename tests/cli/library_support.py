@@ -1,0 +1,39 @@
+"""What the tests of the Python package share."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import windrow as wr
+from windrow import places
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# An interpreter cannot load a library that was built with AddressSanitizer.
+needs_library = pytest.mark.skipif(
+    b"__asan_init" in places.library().read_bytes(), reason="the library is sanitized"
+)
+
+
+def simulation(case, settings=None, **keys):
+    """On the backend and the route of the tests."""
+    usual = {
+        "backend": os.environ.get("WINDROW_TEST_BACKEND", "host"),
+        "transforms": os.environ.get("WINDROW_TEST_TRANSFORMS", "auto"),
+    }
+    return wr.Simulation(str(case), settings, **{**usual, **keys})
+
+
+def run_script(script, *arguments, ranks=1, **environment):
+    """In a new interpreter, which can import this module."""
+    launcher = ["mpirun", "--oversubscribe", "-np", str(ranks)] if ranks > 1 else []
+    path = os.pathsep.join(str(ROOT / folder) for folder in ("python", "tests/cli"))
+    return subprocess.run(
+        [*launcher, sys.executable, "-c", script, *map(str, arguments)],
+        env={**os.environ, "PYTHONPATH": path, **environment},
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )

@@ -1,0 +1,220 @@
+"""The Python package and the shared library under it: fields, runs, errors and threads."""
+
+import ctypes
+import os
+import re
+import runpy
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import windrow as wr
+from case_files import LAGRANGIAN, WITH_DISKS, assert_same_contents, saved_step, saved_velocity
+from library_support import ROOT, needs_library, run_script, simulation
+from windrow import binding, places
+
+pytestmark = [needs_library, pytest.mark.filterwarnings("ignore::windrow.Notice")]
+
+
+def test_the_library_exports_the_header_and_nothing_else():
+    listing = subprocess.check_output(["nm", "-D", "--defined-only", places.library()], text=True)
+    declared = re.findall(r"^\w[\w *]*?(wr_\w+)\(", (ROOT / "include/windrow.h").read_text(), re.M)
+    assert {line.split()[-1] for line in listing.splitlines()} == set(declared)
+
+
+def test_the_library_calls_nothing_that_prints_or_exits():
+    listing = subprocess.check_output(["nm", "-D", "-u", places.library()], text=True)
+    used = {line.split()[-1].split("@")[0] for line in listing.splitlines()}
+    assert "fopen" in used
+    barred = "stdout stderr printf __printf_chk puts putchar perror exit _exit abort sigaction"
+    assert not used & set(barred.split())
+
+
+def test_the_binding_has_the_layout_of_the_header(tmp_path):
+    kinds = {
+        "wr_progress": binding.Progress,
+        "wr_options": binding.Options,
+        "wr_description": binding.Description,
+        "wr_results": binding.Results,
+        "wr_turbine_state": binding.TurbineState,
+    }
+    facts = [f"WR_CONTROL_{name.upper()} == {n}" for n, name in enumerate(binding.CONTROLS)]
+    for name, kind in kinds.items():
+        facts.append(f"sizeof({name}) == {ctypes.sizeof(kind)}")
+        facts += [f"offsetof({name}, {m}) == {getattr(kind, m).offset}" for m, _ in kind._fields_]
+    source = tmp_path / "layout.c"
+    source.write_text(
+        "#include <windrow.h>\n" + "".join(f'_Static_assert({f}, "");\n' for f in facts)
+    )
+    subprocess.run(["cc", "-fsyntax-only", "-I", ROOT / "include", source], check=True)
+
+
+def test_a_run_equals_that_of_the_command_line(windrow, make_case, capfd):
+    ours, theirs = (make_case(MODEL=LAGRANGIAN, **WITH_DISKS) for _ in range(2))
+    report = windrow.report("run", theirs)
+    with simulation(ours) as sim:
+        results = sim.run()
+        assert (sim.steps, sim.time) == (10, report["simulated_seconds"])
+        assert list(sim.turbines().power) == [turbine["power"] for turbine in report["turbines"]]
+    assert results.kinetic_energy == report["kinetic_energy"]
+    assert wr.version() == report["version"]
+    assert_same_contents(ours / "checkpoint.h5", theirs / "checkpoint.h5")
+    assert capfd.readouterr() == ("", "")
+
+
+def test_fields_and_planes_are_the_checkpoints_in_si_units(make_case):
+    case = make_case()
+    with simulation(case) as sim:
+        sim.run(3)
+        for name, saved in zip("uvw", saved_velocity(case), strict=True):
+            field = sim.field(name)
+            np.testing.assert_allclose(field, 0.45 * saved, atol=1e-12)  # round-off of 10 m/s
+            z = field.dims[0]
+            for height in (0, 62.5, 330, 1000):
+                within = np.clip(height, field[z].values[0], field[z].values[-1])
+                columns = np.apply_along_axis(
+                    lambda column, at=within, levels=field[z]: np.interp(at, levels, column),
+                    0,
+                    field.values,
+                )
+                np.testing.assert_allclose(sim.plane(name, height), columns, atol=1e-12)
+        u, w = sim.field("u"), sim.field("w")
+    assert (u.dims, w.dims) == (("z", "y", "x"), ("z_face", "y", "x"))
+    assert (u.x[1], u.y[3], u.z[0], w.z_face[-1]) == (187.5, 500, 62.5, 1000)
+
+
+def test_temperature_is_in_kelvins(make_case):
+    scalars = {
+        "T_scale": 300.0,
+        "ic_z": (0.0, 1000.0),
+        "ic_theta": (290.0, 298.0),
+        "ic_no_vel_noise_z": 0.0,
+    }
+    settings = {f"SCALARS.{key}": value for key, value in scalars.items()}
+    with simulation(make_case(), {**settings, "WINDROW.with": "scalars"}) as sim:
+        mean = sim.field("temperature").mean(("y", "x"))
+    np.testing.assert_allclose(mean, 290 + 8 * mean.z / 1000, atol=1e-10)
+
+
+def test_refusals_leave_the_simulation_as_it_was(make_case):
+    with simulation(make_case(), output=False) as sim:
+        for call, message in [
+            (lambda: sim.field("speed"), "no field 'speed'"),
+            (lambda: sim.field("temperature"), "add scalars"),
+            (lambda: sim.plane("u", 1001), "from 0 to 1000 m"),
+            (lambda: sim.plane("u", np.nan), "from 0 to 1000 m"),
+            (lambda: sim.set_turbine(0, yaw=1), "no turbines"),
+            (lambda: sim.run(-1), "0 or more"),
+            (sim.checkpoint, "output is false"),
+            (lambda: sim.run(2, wr.Simulation.close), "cannot close"),
+        ]:
+            with pytest.raises(wr.BadInput, match=message):
+                call()
+        assert sim.run(2).steps == 2
+        assert sim.turbines().sizes == {"turbine": 0}
+    with pytest.raises(wr.BadInput, match="closed"):
+        sim.step()
+
+
+def test_statuses_become_exceptions(make_case, capfd):
+    with pytest.raises(wr.BadInput, match="Nx"):
+        simulation(make_case(), {"DOMAIN.Nx": 15})
+    with pytest.raises(wr.NoResource, match="GiB"):
+        simulation(make_case(DOMAIN={"Nx": 4096, "Ny": 4096, "Nz": 2048}))
+    with pytest.raises(wr.BlewUp), simulation(make_case(TIME={"dt": 1.0})) as sim:
+        sim.step(200)
+    case = make_case()
+    with simulation(case, {"TIME.runtime": 1}) as sim:
+        with pytest.raises(wr.BadInput, match="another run"):
+            simulation(case)
+        with pytest.raises(wr.Stopped):
+            sim.run(10**6, lambda _: subprocess.call(["sleep", "1"]) == 0)
+    (case / "checkpoint.h5").write_text("no HDF5")
+    with pytest.raises(wr.BadInput, match="checkpoint"):
+        simulation(case)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_notices_become_warnings(make_case):
+    with pytest.warns(wr.Notice, match="disks"):
+        simulation(make_case(TURBINES=WITH_DISKS["TURBINES"])).close()
+
+
+def test_every_early_end_keeps_the_steps(make_case):
+    case = make_case()
+    with simulation(case) as sim:
+        assert sim.run(9, lambda sim: sim.steps < 2).steps == saved_step(case) == 2
+        with pytest.raises(ZeroDivisionError):
+            sim.run(9, lambda sim: 1 / (sim.steps - 4))
+        assert saved_step(case) == 4
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        with pytest.raises(KeyboardInterrupt):
+            sim.run(9, lambda _: os.kill(os.getpid(), signal.SIGINT))
+        signal.signal(signal.SIGINT, before)
+        assert saved_step(case) == 5
+        sim.step(2)
+    assert saved_step(case) == 7
+
+
+def test_threads_leave_each_other_alone(make_case):
+    def run(case):
+        for _ in range(3):  # each start plans transforms, and reads a checkpoint
+            with simulation(
+                case, {"OUTPUT.checkpoint_data": True, "OUTPUT.checkpoint_nskip": 1}
+            ) as sim:
+                sim.run(3)
+
+    alone, together = (
+        [make_case(DOMAIN={"Nx": nx}, **WITH_DISKS) for nx in (16, 18, 20)] for _ in range(2)
+    )
+    for case in alone:
+        run(case)
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(run, together))
+    for first, second in zip(alone, together, strict=True):
+        for name in ("checkpoint.h5", "output/turbines.nc"):
+            assert_same_contents(first / name, second / name)
+
+
+def test_a_host_with_decimal_commas_gets_the_same_files(windrow, make_case, tmp_path):
+    source = tmp_path / "commas.def"
+    source.write_text(
+        'LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\ngrouping -1\nEND LC_NUMERIC\n'
+    )
+    subprocess.run(["localedef", "-c", "-i", source, tmp_path / "commas"], capture_output=True)
+    if not (tmp_path / "commas" / "LC_NUMERIC").exists():
+        pytest.skip("localedef has no character maps")
+    script = """if True:
+        import locale, sys
+        from library_support import simulation
+        locale.setlocale(locale.LC_NUMERIC, "commas")
+        for _ in range(2):
+            simulation(sys.argv[1], lesgo_files=True).run(4)
+        assert locale.localeconv()["decimal_point"] == ","
+    """
+    ours, theirs = make_case(**WITH_DISKS), make_case(**WITH_DISKS)
+    done = run_script(script, ours, LOCPATH=str(tmp_path))
+    assert done.returncode == 0, done.stderr
+    windrow("run", theirs, "--lesgo-files", "--steps", 8)
+    for name in ("total_time.dat", "turbine/turbine_1.dat", "turbine/u_d_T.dat"):
+        assert (ours / name).read_text() == (theirs / name).read_text()
+
+
+def test_new_makes_a_case(tmp_path):
+    assert (wr.new(tmp_path / "a", "single-turbine") / "inputATM" / "Generic5MW").exists()
+    with pytest.raises(wr.BadInput, match="already there"):
+        wr.new(tmp_path / "a")
+
+
+def test_the_example_gains_power_by_steering(monkeypatch, capsys):
+    main = runpy.run_path(str(ROOT / "examples" / "wake_steering.py"))["main"]
+    coarse = {"DOMAIN.Nx": 32, "DOMAIN.Ny": 20, "DOMAIN.Nz": 10, "TIME.cfl": 0.2}
+    shrunk = type("wr", (), {"Simulation": lambda case: simulation(case, coarse)})
+    monkeypatch.setitem(main.__globals__, "windrow", shrunk)
+    monkeypatch.setattr("sys.argv", ["wake_steering.py"])
+    main()
+    plain, steered = np.array(re.findall(r"([\d.]+) \+ ([\d.]+)", capsys.readouterr().out), float)
+    assert steered[0] < plain[0]
+    assert steered.sum() > plain.sum()
