@@ -64,12 +64,11 @@ static wr_status host_open(wr_precision precision, wr_log *log, wr_backend **out
 }
 
 /* Ranks that are not bound to cores of their own would otherwise each start a thread on all. */
-static int host_take_place(wr_place place)
+static void host_take_place(wr_place place)
 {
     const int share = wr_max_int((int)sysconf(_SC_NPROCESSORS_ONLN) / place.count, 1);
     if (!getenv("OMP_NUM_THREADS"))
         omp_set_num_threads(wr_min_int(omp_get_max_threads(), share));
-    return place.count;
 }
 
 static void host_close(wr_backend *be)

@@ -23,6 +23,7 @@ typedef struct wr_backend_info {
     char device[128];   /* the hardware, in words */
     size_t free_bytes;  /* device memory that was free at the start */
     size_t cache_cells; /* the cells in a slab of the library route that suit the hardware */
+    int bus_address;    /* tells the GPUs of a node apart; 0 for the host */
     bool can_manage;    /* it has managed memory */
     bool poisons;       /* new memory holds NaN, to expose reads of what was never written */
 } wr_backend_info;
@@ -101,8 +102,8 @@ typedef struct wr_backend_ops {
 
     /* The rest serves several ranks, and each group may be null. */
 
-    /* Chooses the device that `open` will take, and gives the number of ranks that share it. */
-    int (*take_place)(wr_place place);
+    /* Chooses the device that `open` will take. */
+    void (*take_place)(wr_place place);
 
     /* A second queue, for copies that are not ordered with any other work. */
     wr_status (*copy_beside)(wr_backend *be, wr_direction direction, wr_slice slice);

@@ -19,11 +19,9 @@ static wr_status open_named(wr_device *device, const char *name)
     (void)snprintf(device->backend_name, sizeof device->backend_name, "%s", name);
     device->info = (wr_backend_info){0};
     WR_TRY(wr_plugin_load(name, device->log, &device->ops));
-    const bool placed = device->place.count > 1 && device->ops->take_place;
-    const int sharers = placed ? device->ops->take_place(device->place) : device->place.count;
-    WR_TRY(device->ops->open(device->precision, device->log, &device->backend, &device->info));
-    device->info.free_bytes /= sharers;
-    return WR_OK;
+    if (device->place.count > 1 && device->ops->take_place)
+        device->ops->take_place(device->place);
+    return device->ops->open(device->precision, device->log, &device->backend, &device->info);
 }
 
 static wr_status open_best(wr_device *device)

@@ -3,6 +3,8 @@
 #include "device/combine.h"
 #include "parallel/world.h"
 
+#include <stdlib.h>
+
 static wr_status send_to(wr_ranks ranks, int to, const void *data, size_t bytes)
 {
     wr_post_send(ranks, WR_HOST_CHANNEL, to, data, bytes);
@@ -68,6 +70,20 @@ wr_status wr_ranks_sum(wr_ranks ranks, double *values, size_t count)
 wr_status wr_ranks_max(wr_ranks ranks, double *values, size_t count)
 {
     return combine(ranks, WR_MAXIMUM, values, count);
+}
+
+wr_status wr_ranks_count_alike(wr_ranks ranks, int key, int *count)
+{
+    double *keys = calloc(ranks.count, sizeof *keys);
+    if (!keys)
+        return wr_out_of_memory(ranks.log);
+    keys[ranks.rank] = key;
+    const wr_status status = wr_ranks_sum(ranks, keys, ranks.count);
+    *count = 1;
+    for (int other = 0; other < ranks.count; other++)
+        *count += other != ranks.rank && wr_same_node(ranks, other) && keys[other] == key;
+    free(keys);
+    return status;
 }
 
 wr_status wr_ranks_barrier(wr_ranks ranks)

@@ -29,6 +29,9 @@ wr_place wr_ranks_place(wr_ranks ranks);
 wr_status wr_ranks_sum(wr_ranks ranks, double *values, size_t count);
 wr_status wr_ranks_max(wr_ranks ranks, double *values, size_t count);
 
+/* How many ranks of this node, this one included, give the same `key`. */
+wr_status wr_ranks_count_alike(wr_ranks ranks, int key, int *count);
+
 /* From the root to all. */
 wr_status wr_ranks_broadcast(wr_ranks ranks, void *data, size_t bytes);
 /* From rank `from` to the root. The others have no part in it. */

@@ -104,7 +104,9 @@ static wr_status take_stock(wr_sim *sim)
     memcpy(stock->backend, sim->device->backend_name, sizeof stock->backend);
     for (int i = 0; i < wr_turbines_count(sim->turbines); i++)
         ++*(wr_turbines_describe(sim->turbines, i).has_blades ? &stock->lines : &stock->disks);
-    double worst[] = {(double)stock->bytes, -(double)stock->device.free_bytes};
+    int sharers; /* a launcher may show each rank only its own GPU, so their places do not tell */
+    WR_TRY(wr_ranks_count_alike(sim->ranks, stock->device.bus_address, &sharers));
+    double worst[] = {(double)stock->bytes, -(double)stock->device.free_bytes / sharers};
     WR_TRY(wr_ranks_max(sim->ranks, worst, 2));
     stock->bytes = (size_t)worst[0];
     stock->device.free_bytes = (size_t)-worst[1];

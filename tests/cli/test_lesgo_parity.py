@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 SHARED = Path(os.environ.get("WINDROW_SHARED", Path(__file__).resolve().parents[3] / "shared"))
+FAMILIES = ["flow", "disk", "sgs", "line", "abl", "inflow", "wall"]
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def assert_parity(shared, windrow, patterns, *flags, ranks=1):
     "setting",
     [None, "slab_depth=1", "slab_depth=3", "slab_depth=all", "fused_axis=x", "fused_axis=y"],
 )
-@pytest.mark.parametrize("family", ["flow", "disk", "sgs", "line", "abl", "inflow", "wall"])
+@pytest.mark.parametrize("family", FAMILIES)
 def test_results_match_lesgos(shared, windrow, family, setting):
     flags = [f"--set WINDROW.{setting}"] if setting else []
     assert_parity(shared, windrow, [f"{family}_*"], *flags)
@@ -47,7 +48,7 @@ def test_results_match_lesgos(shared, windrow, family, setting):
 @pytest.mark.usefixtures("mpi")
 @pytest.mark.parametrize("ranks", [2, 3])
 def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
-    assert_parity(shared, windrow, ["flow_*", "disk_*", "sgs_*", "line_*"], ranks=ranks)
+    assert_parity(shared, windrow, [f"{family}_*" for family in FAMILIES], ranks=ranks)
 
 
 def test_every_real_file_is_understood(shared, windrow, tmp_path):

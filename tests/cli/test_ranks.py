@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -203,6 +204,16 @@ def test_check_speaks_once_and_divides_the_memory(windrow, mpi, make_case):
     assert "ranks    2, with" in done.stdout
     two = json.loads((case / "two.json").read_text())
     assert two["device_bytes"] < 0.6 * windrow.report("check", case)["device_bytes"]
+
+
+def test_ranks_on_one_device_share_its_memory(windrow, mpi, make_case):
+    def free(done):
+        return float(re.search(r"has ([\d.]+) GiB free", done.stderr)[1])
+
+    case = make_case(DOMAIN={"Nx": 4096, "Ny": 4096, "Nz": 4096})
+    host = "--backend", "host", "--transforms", "library"
+    ratio = free(windrow("check", case, *host)) / free(mpi(4, "check", case, *host))
+    assert 3 < ratio < 5  # other programs change what is free
 
 
 def test_too_many_ranks_are_refused(mpi, make_case):
