@@ -249,9 +249,9 @@ wr_status wr_sim_set_control(wr_sim *sim, int turbine, wr_control control, doubl
 /* Hands the control back to the case. */
 wr_status wr_sim_release_control(wr_sim *sim, int turbine, wr_control control);
 
-/* The fields are "u", "v" and "w" in m/s, and with scalars "temperature" in K. Point (i, j) is at
- * (i dx, j dy). Level k is at the height (k + 1/2) dz, but w has one level more, and is at k dz.
- * Every rank gets all the values. */
+/* The fields are "u", "v" and "w" in m/s, and with scalars the potential temperature "theta" in K.
+ * Point (i, j) is at (i dx, j dy). Level k is at the height (k + 1/2) dz, but w has one level more,
+ * and is at k dz. Every rank gets all the values. */
 
 /* Fills values[count][ny][nx], from level `first` upwards. */
 wr_status wr_sim_read_levels(wr_sim *sim, const char *field, int first, int count, double *values);

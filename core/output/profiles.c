@@ -17,7 +17,7 @@ enum {
     Q_Z = THETA + WR_HEAT_MOMENT_COUNT,
     QUANTITY_COUNT
 };
-enum { FRAME_COUNT = 6 }; /* the variables of the file that are not profiles */
+enum { FRAME_COUNT = 6, LOG_LAW_COUNT = 2 }; /* the variables of the file that are not profiles */
 
 static const wr_nc_variable quantities[QUANTITY_COUNT] = {
     {"u", {"z"}, "m s-1", "mean velocity along x", .standard_name = "x_wind"},
@@ -175,7 +175,7 @@ wr_status wr_profiles_write(wr_profiles *p)
     }
     const double span[] = {p->weight * config->domain.z_i / config->model.u_star,
                            (double)p->samples, (double)p->first_step, (double)p->last_step};
-    wr_nc_variable variables[FRAME_COUNT + QUANTITY_COUNT] = {
+    wr_nc_variable variables[FRAME_COUNT + QUANTITY_COUNT + LOG_LAW_COUNT] = {
         {"z", {"z"}, "m", "height of a cell's centre", "height", centres, .length = nz},
         {"z_face", {"z_face"}, "m", "height of a face", "height", faces, .length = nz + 1},
         {"duration", {NULL}, "s", "time averaged over", .values = &span[0]},
@@ -194,8 +194,16 @@ wr_status wr_profiles_write(wr_profiles *p)
         for (size_t n = q * p->levels; n < (q + 1) * p->levels; n++)
             p->values[n] = in_si_units(p, q, p->sums[n] / p->weight);
     }
-    return wr_netcdf_create(&(wr_nc_file){p->path, "Means over planes and over time", variables,
-                                          FRAME_COUNT + (int)p->count, &p->sim->log});
+    int count = FRAME_COUNT + (int)p->count;
+    const double roughness = config->flow_cond.zo * config->domain.z_i;
+    if (config->flow_cond.lbc_mom >= WR_MOM_LOG_LAW) {
+        variables[count++] = (wr_nc_variable){
+            "roughness_length", {NULL}, "m", "roughness length of the floor", .values = &roughness};
+        variables[count++] = (wr_nc_variable){
+            "von_karman", {NULL}, "1", "von Karman constant", .values = &config->model.vonk};
+    }
+    return wr_netcdf_create(
+        &(wr_nc_file){p->path, "Means over planes and over time", variables, count, &p->sim->log});
 }
 
 wr_status wr_profiles_save(wr_profiles *p, wr_archive *archive)

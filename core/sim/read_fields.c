@@ -21,9 +21,9 @@ static wr_status find_field(wr_sim *sim, const char *name, named_field *field)
             *field = (named_field){sim->flow->velocity[axis], axis, 0, sim->config.model.u_star};
             return WR_OK;
         }
-    if (strcmp(name, "temperature") != 0)
+    if (strcmp(name, "theta") != 0)
         return wr_fail(&sim->log, WR_BAD_INPUT,
-                       "there is no field '%s'; there are u, v, w and temperature", name);
+                       "there is no field '%s'; there are u, v, w and theta", name);
     if (!sim->atmosphere->temperature)
         return wr_fail(&sim->log, WR_BAD_INPUT,
                        "the case has no temperature; add scalars to WINDROW with");

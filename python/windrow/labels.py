@@ -30,7 +30,7 @@ def empty(name: str, axes: dict[str, xr.Variable], **scalars: xr.Variable) -> xr
         coords={**axes, **scalars},
         dims=list(axes),
         name=name,
-        attrs={"units": "K" if name == "temperature" else "m s-1"},
+        attrs={"units": "K" if name == "theta" else "m s-1"},
     )
 
 

@@ -255,7 +255,7 @@ class Simulation:
         self._unsaved = True
 
     def field(self, name: str) -> xr.DataArray:
-        """All of u, v, w or temperature. w lies on `z_face`, and the others on `z`."""
+        """All of u, v, w or theta. w lies on `z_face`, and the others on `z`."""
         from windrow import labels
 
         array = labels.empty_field(name, self.points, self.size, self.time)

@@ -94,7 +94,7 @@ def test_temperature_is_in_kelvins(make_case):
     }
     settings = {f"SCALARS.{key}": value for key, value in scalars.items()}
     with simulation(make_case(), {**settings, "WINDROW.with": "scalars"}) as sim:
-        mean = sim.field("temperature").mean(("y", "x"))
+        mean = sim.field("theta").mean(("y", "x"))
     np.testing.assert_allclose(mean, 290 + 8 * mean.z / 1000, atol=1e-10)
 
 
@@ -102,7 +102,7 @@ def test_refusals_leave_the_simulation_as_it_was(make_case):
     with simulation(make_case(), output=False) as sim:
         for call, message in [
             (lambda: sim.field("speed"), "no field 'speed'"),
-            (lambda: sim.field("temperature"), "add scalars"),
+            (lambda: sim.field("theta"), "add scalars"),
             (lambda: sim.plane("u", 1001), "from 0 to 1000 m"),
             (lambda: sim.plane("u", np.nan), "from 0 to 1000 m"),
             (lambda: sim.set_turbine(0, yaw=1), "no turbines"),

@@ -1,0 +1,191 @@
+"""windrow-report: one picture of a case's results."""
+
+import argparse
+import math
+import sys
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from windrow.errors import BadInput, Error, NoResource
+
+try:
+    import numpy as np
+    from matplotlib import colormaps
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator, ScalarFormatter
+
+    from windrow.case_output import CaseOutput, Farm, Plane, Profile
+except ModuleNotFoundError as missing:
+    sys.exit(f"windrow-report: {missing}; install Python's matplotlib and h5py")
+
+Axes = Any
+WIDTH = 11.0  # inches
+CHART_HEIGHT = 2.9
+TALLEST_MAP = 3.2
+
+
+def draw_rotors(axes: Axes, farm: Farm) -> None:
+    yaw, radius = np.radians(farm.yaw), farm.diameter / 2
+    x = farm.x + np.outer([-1, 1], -radius * np.sin(yaw))
+    y = farm.y + np.outer([-1, 1], radius * np.cos(yaw))
+    for colour, width in (("white", 3.4), ("black", 1.8)):
+        axes.plot(x, y, color=colour, linewidth=width, solid_capstyle="round")
+
+
+def extent_of(plane: Plane) -> tuple[float, ...]:
+    half_x, half_y = ((axis[1] - axis[0]) / 2 for axis in (plane.x, plane.y))
+    return (-half_x, plane.x[-1] + half_x, -half_y, plane.y[-1] + half_y)
+
+
+def draw_maps(figure: Any, planes: Sequence[Plane], farm: Farm | None, side_by_side: bool) -> None:
+    """All on one scale of colour."""
+    shape = (1, len(planes)) if side_by_side else (len(planes), 1)
+    panels = figure.subplots(*shape, sharex=True, sharey=True, squeeze=False).ravel()
+    low, high = np.percentile(np.concatenate([p.speed.ravel() for p in planes]), [0.1, 99.9])
+    for axes, plane in zip(panels, planes, strict=True):
+        extent = extent_of(plane)
+        image = axes.imshow(
+            plane.speed,
+            origin="lower",
+            extent=extent,
+            vmin=low,
+            vmax=high,
+            interpolation="spline16",
+        )
+        if farm:
+            draw_rotors(axes, farm)
+        axes.set(xlim=extent[:2], ylim=extent[2:], xlabel="x (m)", ylabel="y (m)")
+        axes.set_title(f"Wind at {plane.height:.4g} m, {plane.when}", loc="left")
+        axes.label_outer()
+    figure.colorbar(image, ax=panels, label="speed (m/s)", shrink=0.8, pad=0.015, aspect=25)
+
+
+def row_colours(count: int) -> Any:
+    return colormaps["plasma"](np.linspace(0.05, 0.8, count))
+
+
+def draw_power_by_row(axes: Axes, farm: Farm) -> None:
+    power = np.array([farm.mean_power[row].mean() for row in farm.rows()]) / 1e6
+    bars = axes.bar(np.arange(len(power)) + 1, power, color=row_colours(len(power)))
+    if 1 < len(power) <= 5 and power[0] > 0:
+        axes.bar_label(bars, [f"{share:.0%}" for share in power / power[0]], fontsize="small")
+    axes.margins(y=0.12)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.set(xlabel="row", ylabel="MW a turbine", xlim=(0.3, len(power) + 0.7))
+    axes.set_title("Mean power by row", loc="left")
+
+
+def draw_power_over_time(axes: Axes, farm: Farm) -> None:
+    rows = farm.rows()
+    for row, colour in zip(rows, row_colours(len(rows)), strict=True):
+        power = farm.power[:, row].mean(axis=1) / 1e6
+        axes.plot(farm.time, power, color=colour, linewidth=1, marker="o" if len(power) < 2 else "")
+    axes.set(xlabel="time (s)", ylabel="MW a turbine")
+    axes.set_ylim(bottom=min(0, farm.power.min() / 1e6))
+    axes.set_title("Each row over time", loc="left")
+
+
+def draw_wind_profile(axes: Axes, profile: Profile, farm: Farm | None) -> None:
+    axes.semilogy(profile.speed, profile.z, ".-", markersize=4, label="simulated")
+    if profile.log_law is not None:
+        axes.semilogy(profile.log_law, profile.z, "k--", linewidth=1, label="log law")
+    if farm:
+        span = (farm.z - farm.diameter / 2).min(), (farm.z + farm.diameter / 2).max()
+        axes.axhspan(max(span[0], profile.z[0]), span[1], color="0.9", label="rotors")
+    axes.yaxis.set_major_formatter(ScalarFormatter())
+    axes.legend(fontsize="small", frameon=False)
+    axes.set(xlabel="speed (m/s)", ylabel="z (m)")
+    axes.set_title("Mean wind", loc="left")
+
+
+def draw_stress_profile(axes: Axes, profile: Profile) -> None:
+    axes.plot(profile.resolved_stress, profile.z_face, linewidth=1, label="resolved")
+    axes.plot(profile.subgrid_stress, profile.z_face, linewidth=1, label="subgrid")
+    axes.plot(profile.resolved_stress + profile.subgrid_stress, profile.z_face, "k", label="total")
+    axes.legend(fontsize="small", frameon=False)
+    axes.set(xlabel="stress (m²/s²)", ylabel="z (m)", ylim=(0, profile.z_face[-1]))
+    axes.set_title("Shear stress", loc="left")
+
+
+def find_planes(output: CaseOutput, farm: Farm | None, height: float | None) -> list[Plane]:
+    if height is None and farm:
+        height = farm.hub_height()
+    latest = output.latest_wind(height) or output.recorded_wind(height, mean=False)
+    if latest:
+        height = latest.height
+    mean = None if height is None else output.mean_wind(height)
+    return [plane for plane in (latest, mean or output.recorded_wind(height, mean=True)) if plane]
+
+
+def draw(output: CaseOutput, height: float | None = None) -> Figure:
+    """With a panel for each thing that the case has written."""
+    farm, profile = output.farm(), output.profile()
+    planes = find_planes(output, farm, height)
+    charts: list[Callable[[Axes], None]] = []
+    if farm:
+        charts += [partial(draw_power_by_row, farm=farm), partial(draw_power_over_time, farm=farm)]
+    if profile:
+        charts.append(partial(draw_wind_profile, profile=profile, farm=farm))
+        charts.append(partial(draw_stress_profile, profile=profile))
+    if not planes and not charts:
+        raise BadInput(f"{output.folder} has no results; first do: windrow run {output.folder}")
+
+    slenderness = extent_of(planes[0])[3] / extent_of(planes[0])[1] if planes else 0
+    side_by_side = slenderness > 0.4
+    across, down = (len(planes), 1) if side_by_side else (1, len(planes))
+    each_map = min(0.83 * WIDTH / across * slenderness, TALLEST_MAP) + 0.4
+    heights = [down * each_map + 0.4] * bool(planes) + [CHART_HEIGHT] * bool(charts)
+    figure = Figure(figsize=(WIDTH, sum(heights)), constrained_layout=True)
+    figure.get_layout_engine().set(w_pad=0.07, h_pad=0.07)
+    parts = figure.subfigures(len(heights), 1, height_ratios=heights, squeeze=False).ravel()
+    if planes:
+        draw_maps(parts[0], planes, farm, side_by_side)
+    if charts:
+        for chart, axes in zip(charts, parts[-1].subplots(1, len(charts)), strict=True):
+            chart(axes)
+            axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def write_report(options: argparse.Namespace) -> Path:
+    folder: Path = options.case.parent if options.case.is_file() else options.case
+    if not folder.is_dir():
+        raise BadInput(f"there is no case {folder}")
+    if options.height is not None and not 0 <= options.height < math.inf:
+        raise BadInput(f"--height is {options.height}; it must be 0 m or more")
+    output = CaseOutput(folder)
+    try:
+        figure = draw(output, options.height)
+    finally:
+        for complaint in sorted(output.complaints):
+            print(f"windrow-report: notice: {complaint}", file=sys.stderr)
+    path: Path = options.output or folder / "output" / "report.png"
+    if path.suffix[1:].lower() not in figure.canvas.get_supported_filetypes():
+        raise BadInput(f"--output is {path}; end it in .png, .pdf or .svg")
+    try:
+        path.parent.mkdir(exist_ok=True)
+        figure.savefig(path, dpi=100)
+    except OSError as cause:
+        raise NoResource(f"cannot write {path}: {cause.strerror}") from cause
+    return path
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="windrow-report", description="Draws the wind, the power and the profiles of a run."
+    )
+    parser.add_argument("case", metavar="CASE", type=Path, help="a folder in which Windrow has run")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, help="by default CASE/output/report.png"
+    )
+    parser.add_argument(
+        "--height", metavar="M", type=float, help="of the maps; by default that of the hubs"
+    )
+    try:
+        print(f"drew {write_report(parser.parse_args(words))}")
+    except Error as error:
+        print(f"windrow-report: {error}", file=sys.stderr)
+        return error.status
+    return 0
