@@ -124,6 +124,7 @@ typedef struct wr_windrow_config {
     char openacc_kernels[WR_PATH_SIZE];    /* "auto", "none", or patterns of kernels' names */
     bool disks, lines, scalars, level_set; /* the key `with` */
     char precursor[WR_PATH_SIZE];          /* its case, or empty */
+    char disk_layout[WR_PATH_SIZE], line_layout[WR_PATH_SIZE]; /* CSV files, or empty */
     bool lesgo_files;
     bool output; /* false: write nothing into the case folder */
     long long seed;

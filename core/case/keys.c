@@ -178,6 +178,8 @@ const wr_key wr_keys[] = {
     KEY("WINDROW", "openacc_kernels", TEXT, "auto", windrow.openacc_kernels),
     KEY("WINDROW", "with", MODULES, NULL, windrow),
     KEY("WINDROW", "precursor", TEXT, NULL, windrow.precursor),
+    KEY("WINDROW", "disk_layout", TEXT, NULL, windrow.disk_layout),
+    KEY("WINDROW", "line_layout", TEXT, NULL, windrow.line_layout),
     KEY("WINDROW", "lesgo_files", BOOL, "false", windrow.lesgo_files),
     KEY("WINDROW", "output", BOOL, "true", windrow.output),
     KEY("WINDROW", "seed", LONG, "1", windrow.seed),

@@ -8,19 +8,26 @@
 
 enum { WR_TEXT_MAX_BYTES = 64 << 20 };
 
-/* A file in memory. A byte-order mark and the line endings (LF, CRLF or CR) are gone, tabs have
- * become spaces, and each line is trimmed. The caller may cut the lines up in place. */
+/* A file or some bytes as one string of UTF-8, whose lines end in LF, without a byte-order mark.
+ * They refuse what is missing, too large or not text. After success the caller frees the string.
+ * `name` stands for the path in messages. */
+wr_status wr_decode_file(const char *path, wr_log *log, char **string);
+wr_status wr_decode_bytes(const char *name, const char *bytes, size_t size, wr_log *log,
+                          char **string);
+
+/* The same as lines. Tabs have become spaces, and each line is trimmed. The caller may cut the
+ * lines up in place. */
 typedef struct wr_text {
     char *path;
     char **line; /* line[1] to line[count], as an editor numbers them */
     int count;
+    long long lines_before; /* in the file, if this is only a part; messages count them in */
     wr_log *log;
     char *storage;
 } wr_text;
 
-/* Refuses a file that is missing, too large or not text. Free it only after success. */
+/* Free it only after success. */
 wr_status wr_text_read(const char *path, wr_log *log, wr_text *text);
-/* The same from memory; `name` stands for the path in messages. */
 wr_status wr_text_from_bytes(const char *name, const char *bytes, size_t size, wr_log *log,
                              wr_text *text);
 void wr_text_free(wr_text *text);

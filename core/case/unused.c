@@ -43,6 +43,12 @@ static void mention_modules(const wr_reading *reading)
         mention_block(reading, "TURBINES", "disks");
         mention_folder(reading, "input_turbines", "disks");
     }
+    if (!with->disks && *with->disk_layout)
+        wr_config_notice(reading->config, reading->log, "WINDROW", "disk_layout",
+                         "is ignored without --with disks");
+    if (!with->lines && *with->line_layout)
+        wr_config_notice(reading->config, reading->log, "WINDROW", "line_layout",
+                         "is ignored without --with lines");
     if (!with->lines)
         mention_folder(reading, "inputATM", "lines");
     if (!with->scalars)

@@ -44,7 +44,8 @@ static bool is_inherited(const char *setting)
 {
     return sets(setting, "DOMAIN") || sets(setting, "TIME") ||
            (sets(setting, "WINDROW") && !sets(setting, "WINDROW.with") &&
-            !sets(setting, "WINDROW.precursor"));
+            !sets(setting, "WINDROW.precursor") && !sets(setting, "WINDROW.disk_layout") &&
+            !sets(setting, "WINDROW.line_layout"));
 }
 
 /* One LESGO runs both domains with the same modules. So a precursor that names none takes the
@@ -54,8 +55,8 @@ static wr_status inherit_modules(const wr_config *fed, const wr_config *own, wr_
 {
     char folder[WR_PATH_SIZE];
     WR_TRY(wr_path_join(folder, log, own->folder, "inputATM"));
-    const bool disks = fed->windrow.disks && own->turbines.num_x > 0 && own->turbines.num_y > 0 &&
-                       wr_config_is_set(own, "TURBINES", "num_x");
+    const bool rows = own->turbines.num_x > 0 && own->turbines.num_y > 0;
+    const bool disks = fed->windrow.disks && (rows || *own->windrow.disk_layout);
     const bool lines = fed->windrow.lines && wr_path_is_folder(folder);
     char list[32];
     (void)snprintf(list, sizeof list, "%s%s%s", disks ? ",disks" : "", lines ? ",lines" : "",

@@ -23,12 +23,33 @@ static void every_encoding_gives_the_same_lines(void **state)
     }
 }
 
+static void every_text_becomes_utf_8(void **state)
+{
+    (void)state;
+    const struct {
+        const char *bytes;
+        size_t size;
+    } forms[] = {{"-\xC3\xBC", 3},
+                 {"-\xFC\x1A", 3},
+                 {"\xE2\x88\x92\xFC", 4},
+                 {"\xFF\xFE-\0\xFC\0\r\0\n\0", 10},
+                 {"\xFE\xFF\0-\0\xFC", 6}};
+    for (int n = 0; n < COUNT(forms); n++) {
+        wr_text text;
+        assert_ok(wr_text_from_bytes("f", forms[n].bytes, forms[n].size, test_log(), &text));
+        assert_int_equal(text.count, 1);
+        assert_string_equal(text.line[1], "-\xC3\xBC");
+        wr_text_free(&text);
+    }
+}
+
 static void what_is_not_text_is_refused(void **state)
 {
     (void)state;
     wr_text text;
     assert_bad_input(wr_text_from_bytes("f", "a\nb\0c", 5, test_log(), &text), "f:2: holds a null");
-    assert_bad_input(wr_text_from_bytes("f", "\xFF\xFE{\0", 4, test_log(), &text), "UTF-16");
+    assert_bad_input(wr_text_from_bytes("f", "\xFF\xFE{", 3, test_log(), &text), "UTF-16");
+    assert_bad_input(wr_text_from_bytes("f", "PK\3\4", 4, test_log(), &text), "a workbook");
     assert_bad_input(wr_text_read(WR_SOURCE_DIR "/docs", test_log(), &text), "is a folder");
     assert_bad_input(wr_text_read(WR_SOURCE_DIR "/absent", test_log(), &text), "absent: cannot");
 }
@@ -145,6 +166,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_gives_the_same_lines),
+        cmocka_unit_test(every_text_becomes_utf_8),
         cmocka_unit_test(what_is_not_text_is_refused),
         cmocka_unit_test(lines_split_at_blanks_and_commas),
         cmocka_unit_test(slips_are_told_from_other_words),

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { PARAM_X, PARAM_Y, PARAM_Z, PARAM_DIAMETER, PARAM_THICKNESS, PARAM_CONTROLS };
 enum { PARAM_COLUMNS = PARAM_CONTROLS + WR_DISK_CONTROLS };
@@ -102,6 +103,80 @@ static wr_status read_sites(wr_disk_farm *farm)
     return WR_OK;
 }
 
+/* What a row leaves out comes from the TURBINES key for all disks. */
+static wr_status take_layout_row(wr_disk_farm *farm, const wr_layout_row *row, wr_disk_site *site)
+{
+    const wr_turbines_config *keys = &farm->config->turbines;
+    const struct {
+        wr_layout_column column;
+        const char *key;
+        double common;
+        bool needed;
+    } sources[PARAM_COLUMNS] = {
+        {WR_LAYOUT_X, NULL, 0, false},
+        {WR_LAYOUT_Y, NULL, 0, false},
+        {WR_LAYOUT_HEIGHT, "height_all", keys->height_all, true},
+        {WR_LAYOUT_DIAMETER, "dia_all", keys->dia_all, true},
+        {WR_LAYOUT_THICKNESS, "thk_all", keys->thk_all, false},
+        {WR_LAYOUT_YAW, "theta1_all", keys->theta1_all, false},
+        {WR_LAYOUT_TILT, "theta2_all", keys->theta2_all, false},
+        {WR_LAYOUT_CT_PRIME, "Ct_prime", keys->ct_prime, !keys->dyn_ct_prime},
+    };
+    double values[PARAM_COLUMNS];
+    for (int n = 0; n < PARAM_COLUMNS; n++) {
+        const double own = row->number[sources[n].column];
+        if (isnan(own) && sources[n].needed &&
+            !wr_config_is_set(farm->config, "TURBINES", sources[n].key))
+            return wr_fail(farm->log, WR_BAD_INPUT,
+                           "%s:%d: this disk has no %s; give it in a column of that name, or give "
+                           "TURBINES %s",
+                           farm->param_path, row->line, wr_layout_heading(sources[n].column),
+                           sources[n].key);
+        values[n] = isnan(own) ? sources[n].common : own;
+    }
+    *site = site_from(farm->config, values);
+    site->line = row->line;
+    memcpy(site->name, row->name, sizeof site->name);
+    return WR_OK;
+}
+
+static wr_status allocate_sites(wr_disk_farm *farm, int count)
+{
+    farm->sites = calloc(count, sizeof *farm->sites);
+    farm->count = farm->sites ? count : 0;
+    return farm->sites ? WR_OK : wr_out_of_memory(farm->log);
+}
+
+static wr_status read_layout(wr_disk_farm *farm)
+{
+    const wr_layout_request request = {"disk_layout", farm->config->windrow.disk_layout, "disk_",
+                                       ~(1U << WR_LAYOUT_TEMPLATE), WR_MAX_DISKS};
+    wr_farm_layout layout;
+    wr_status status = wr_farm_layout_read(farm->config, request, farm->log, &layout);
+    if (status == WR_OK)
+        status = wr_path_join(farm->param_path, farm->log, "", "%s", layout.csv.text.path);
+    if (status == WR_OK)
+        status = allocate_sites(farm, layout.count);
+    for (int n = 0; n < farm->count && status == WR_OK; n++)
+        status = take_layout_row(farm, &layout.rows[n], &farm->sites[n]);
+    wr_farm_layout_free(&layout);
+    return status;
+}
+
+static wr_status place_by_keys(wr_disk_farm *farm)
+{
+    const wr_turbines_config *keys = &farm->config->turbines;
+    WR_TRY(allocate_sites(farm, keys->num_x * keys->num_y));
+    if (keys->read_param)
+        WR_TRY(read_sites(farm));
+    for (int n = 0; n < farm->count; n++) {
+        if (!keys->read_param)
+            farm->sites[n] = site_in_array(farm->config, n / keys->num_y, n % keys->num_y);
+        (void)snprintf(farm->sites[n].name, sizeof farm->sites[n].name, "disk_%d", n + 1);
+    }
+    return WR_OK;
+}
+
 static wr_status check_position(const wr_disk_farm *farm, int n)
 {
     const wr_domain_config *domain = &farm->config->domain;
@@ -172,7 +247,7 @@ static wr_status read_schedule(wr_disk_farm *farm, wr_disk_control control, cons
     if (table.columns != 1 + farm->count)
         return wr_fail(farm->log, WR_BAD_INPUT,
                        "%s:%d: a row has %d numbers; it needs %d: the time in seconds, and a value "
-                       "for each of the num_x times num_y disks",
+                       "for each disk",
                        path, table.line[0], table.columns, 1 + farm->count);
     return control == WR_DISK_CT_PRIME ? check_thrust_schedule(farm, path) : WR_OK;
 }
@@ -192,23 +267,12 @@ static wr_status read_schedules(wr_disk_farm *farm)
 
 wr_status wr_disk_farm_read(const wr_config *config, wr_log *log, wr_disk_farm *farm)
 {
-    const wr_turbines_config *keys = &config->turbines;
     *farm = (wr_disk_farm){.config = config, .log = log};
     WR_TRY(wr_disk_check_keys(config, log));
-    farm->count = keys->num_x * keys->num_y;
-    farm->sites = calloc(farm->count, sizeof *farm->sites);
-    if (!farm->sites)
-        return wr_out_of_memory(log);
-    if (keys->read_param)
-        WR_TRY(read_sites(farm));
-    else
-        for (int n = 0; n < farm->count; n++)
-            farm->sites[n] = site_in_array(config, n / keys->num_y, n % keys->num_y);
+    WR_TRY(*config->windrow.disk_layout ? read_layout(farm) : place_by_keys(farm));
     WR_TRY(read_schedules(farm));
-    for (int n = 0; n < farm->count; n++) {
+    for (int n = 0; n < farm->count; n++)
         WR_TRY(check_site(farm, n));
-        (void)snprintf(farm->sites[n].name, sizeof farm->sites[n].name, "disk_%d", n + 1);
-    }
     return WR_OK;
 }
 

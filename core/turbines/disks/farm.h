@@ -4,6 +4,7 @@
 
 #include "case/config.h"
 #include "case/table.h"
+#include "turbines/layout_file.h"
 
 enum { WR_MAX_DISKS = 20000 };
 
@@ -17,13 +18,13 @@ typedef enum wr_disk_control {
 
 /* Lengths are in z_i. */
 typedef struct wr_disk_site {
-    char name[24];
+    char name[WR_LAYOUT_NAME_SIZE];
     double centre[3]; /* x and y may lie up to one period outside the domain */
     double diameter, thickness;
     double control[WR_DISK_CONTROLS];
     bool held[WR_DISK_CONTROLS];    /* by a caller's command */
     double given[WR_DISK_CONTROLS]; /* what a held control was before */
-    int line;                       /* in param.dat, or 0 */
+    int line;                       /* in param.dat or the layout file, or 0 */
 } wr_disk_site;
 
 typedef struct wr_disk_farm {
@@ -32,7 +33,7 @@ typedef struct wr_disk_farm {
     int count;
     wr_disk_site *sites;
     wr_table schedule[WR_DISK_CONTROLS]; /* no rows where the control is constant */
-    char param_path[WR_PATH_SIZE];
+    char param_path[WR_PATH_SIZE];       /* of either */
 } wr_disk_farm;
 
 /* Leaves the controls as they are at time 0. Free the farm after a failure too. */

@@ -72,11 +72,14 @@ wr_status wr_disks_load(void *self, wr_archive *archive)
         wr_notice(farm->log, "%s has no disks, so they start afresh", wr_archive_path(archive));
         return WR_OK;
     }
+    const bool listed = *farm->config->windrow.disk_layout;
     if (count != (size_t)farm->count)
-        return wr_config_fail(farm->config, farm->log, "TURBINES", "num_x",
-                              "times num_y is %d, but %s has %zu disks; restore their number, or "
-                              "run the new farm in a folder without that file",
-                              farm->count, wr_archive_path(archive), count);
+        return wr_config_fail(farm->config, farm->log, listed ? "WINDROW" : "TURBINES",
+                              listed ? "disk_layout" : "num_x",
+                              "%s %d, but %s has %zu disks; restore their number, or drop the old "
+                              "ones by a run of --steps 0 without disks",
+                              listed ? "lists" : "times num_y is", farm->count,
+                              wr_archive_path(archive), count);
     return with_states(self, archive, get_states);
 }
 

@@ -10,7 +10,7 @@ static bool is_layout(int orientation)
 static wr_status check_given(const wr_config *config, wr_log *log)
 {
     const wr_turbines_config *keys = &config->turbines;
-    const bool array = !keys->read_param;
+    const bool counted = !*config->windrow.disk_layout, array = counted && !keys->read_param;
     const bool staggered =
         array && is_layout(keys->orientation) && keys->orientation != WR_ROWS_ALIGNED;
     const struct {
@@ -18,8 +18,8 @@ static wr_status check_given(const wr_config *config, wr_log *log)
         bool needed;
         const char *meaning;
     } wanted[] = {
-        {"num_x", true, "the number of rows of disks along x"},
-        {"num_y", true, "the number of disks in a row"},
+        {"num_x", counted, "the number of rows of disks along x"},
+        {"num_y", counted, "the number of disks in a row"},
         {"orientation", array, "the layout, such as 1 for aligned rows"},
         {"stag_perc", staggered, "the amount of stagger"},
         {"dia_all", array, "the diameter in metres"},
@@ -43,16 +43,17 @@ static wr_status check_given(const wr_config *config, wr_log *log)
 static wr_status check_ranges(const wr_config *config, wr_log *log)
 {
     const wr_turbines_config *keys = &config->turbines;
+    const bool listed = *config->windrow.disk_layout;
     const struct {
         const char *key;
         double value;
         bool allowed;
         const char *range;
     } rules[] = {
-        {"num_x", keys->num_x, keys->num_x > 0, "at least 1"},
-        {"num_y", keys->num_y, keys->num_y > 0, "at least 1"},
-        {"orientation", keys->orientation, keys->read_param || is_layout(keys->orientation),
-         "from 1 to 5"},
+        {"num_x", keys->num_x, listed || keys->num_x > 0, "at least 1"},
+        {"num_y", keys->num_y, listed || keys->num_y > 0, "at least 1"},
+        {"orientation", keys->orientation,
+         listed || keys->read_param || is_layout(keys->orientation), "from 1 to 5"},
         {"alpha1", keys->alpha1, keys->alpha1 > 0 && keys->alpha1 <= 1000,
          "positive and at most 1000"},
         {"alpha2", keys->alpha2, keys->alpha2 > 0 && keys->alpha2 <= 1000,
@@ -72,10 +73,24 @@ static wr_status check_ranges(const wr_config *config, wr_log *log)
     return WR_OK;
 }
 
+static wr_status check_beside_layout(const wr_config *config, wr_log *log)
+{
+    if (config->turbines.read_param)
+        return wr_config_fail(config, log, "TURBINES", "read_param",
+                              "is true, but WINDROW disk_layout also places the disks; keep one");
+    if (wr_config_is_set(config, "TURBINES", "num_x"))
+        wr_config_notice(config, log, "TURBINES", "num_x",
+                         "and the other keys of the array have no effect: WINDROW disk_layout "
+                         "places the disks");
+    return WR_OK;
+}
+
 wr_status wr_disk_check_keys(const wr_config *config, wr_log *log)
 {
     WR_TRY(check_given(config, log));
     WR_TRY(check_ranges(config, log));
+    if (*config->windrow.disk_layout)
+        return check_beside_layout(config, log);
     const long long count = (long long)config->turbines.num_x * config->turbines.num_y;
     if (count > WR_MAX_DISKS)
         return wr_config_fail(config, log, "TURBINES", "num_x",

@@ -3,19 +3,20 @@
 #include "base/path.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALWAYS = 1, SECTOR = 2, NACELLE = 4 };
+enum { ALWAYS = 1, SECTOR = 2, NACELLE = 4, NO_LAYOUT = 8 };
 /* The correction keeps two numbers for each pair of points on a line of a turbine. */
 enum { MOST_TURBINES = 10000, MOST_POINTS = 1 << 22, MOST_PAIRS = 1 << 26 };
 
-#define ARRAY(member) .offset = offsetof(wr_line_array, member), .needed_by = ALWAYS
+#define ARRAY(member, uses) .offset = offsetof(wr_line_array, member), .needed_by = (uses)
 static const wr_field array_fields[] = {
-    {"numberOfTurbines", WR_FIELD_COUNT, ARRAY(count), .most = MOST_TURBINES},
-    {"outputInterval", WR_FIELD_COUNT, ARRAY(output_interval), .most = INT_MAX},
-    {"updateInterval", WR_FIELD_COUNT, ARRAY(update_interval), .most = INT_MAX},
+    {"numberOfTurbines", WR_FIELD_COUNT, ARRAY(count, NO_LAYOUT), .most = MOST_TURBINES},
+    {"outputInterval", WR_FIELD_COUNT, ARRAY(output_interval, ALWAYS), .most = INT_MAX},
+    {"updateInterval", WR_FIELD_COUNT, ARRAY(update_interval, ALWAYS), .most = INT_MAX},
     {0}};
 
 static const char *const samplings[] = {"atPoint", "Spalart", "Gaussian", NULL};
@@ -24,7 +25,7 @@ static const char *const directions[] = {"cw", "ccw", NULL};
 #define AT(member, uses) .offset = offsetof(wr_line_turbine, member), .needed_by = (uses)
 static const wr_field turbine_fields[] = {
     {"turbineType", WR_FIELD_FILE, AT(type_name, ALWAYS)},
-    {"baseLocation", WR_FIELD_VECTOR, AT(base, ALWAYS)},
+    {"baseLocation", WR_FIELD_VECTOR, AT(base, NO_LAYOUT)},
     {"numBladePoints", WR_FIELD_COUNT, AT(points, ALWAYS), .most = 1000},
     {"numAnnulusSections", WR_FIELD_COUNT, AT(sections, ALWAYS), .most = 1000},
     {"annulusSectionAngle", WR_FIELD_REAL, AT(sector, SECTOR)},
@@ -59,6 +60,11 @@ static int next_block(const wr_text *text, int line)
     return line;
 }
 
+static unsigned basic_uses(const wr_line_array *array)
+{
+    return array->layout.count > 0 ? ALWAYS : ALWAYS | NO_LAYOUT;
+}
+
 /* The keys of the whole array may stand anywhere. Their lines are left empty. */
 static wr_status read_array_keys(wr_line_array *array)
 {
@@ -74,11 +80,21 @@ static wr_status read_array_keys(wr_line_array *array)
         if (taken)
             *text->line[line] = '\0';
     }
-    WR_TRY(wr_form_require(&form, ALWAYS, text, 1, "the array"));
+    WR_TRY(wr_form_require(&form, basic_uses(array), text, 1, "the array"));
     int blocks = 0;
     for (int line = next_block(text, 1); line <= text->count; line = next_block(text, line + 1))
         blocks++;
     const int line = wr_form_line(&form, "numberOfTurbines");
+    if (array->layout.count > 0) {
+        array->count = blocks;
+        return blocks > 0 && blocks <= MOST_TURBINES
+                   ? WR_OK
+                   : wr_text_fail(
+                         text, 0,
+                         "has %d turbines for WINDROW line_layout to copy; it needs from 1 "
+                         "to %d, each opening with a line such as 'T1 {'",
+                         blocks, MOST_TURBINES);
+    }
     if (blocks < array->count)
         return wr_text_fail(text, line,
                             "numberOfTurbines is %d, but the file has %d; each opens with a line "
@@ -106,7 +122,7 @@ static const char *take_name(wr_text *text, int line)
     return strpbrk(name, " }") ? "" : name;
 }
 
-static wr_status read_block(wr_text *text, int last, wr_line_turbine *turbine)
+static wr_status read_block(wr_text *text, int last, unsigned uses, wr_line_turbine *turbine)
 {
     turbine->optimal_epsilon = 0.25;
     turbine->form = (wr_form){.fields = turbine_fields, .record = turbine};
@@ -127,8 +143,7 @@ static wr_status read_block(wr_text *text, int last, wr_line_turbine *turbine)
     }
     char owner[256];
     (void)snprintf(owner, sizeof owner, "turbine %s", turbine->name);
-    const unsigned uses =
-        ALWAYS | (turbine->sections > 1 ? SECTOR : 0) | (turbine->has_nacelle ? NACELLE : 0);
+    uses |= (turbine->sections > 1 ? SECTOR : 0) | (turbine->has_nacelle ? NACELLE : 0);
     return wr_form_require(&turbine->form, uses, text, turbine->line, owner);
 }
 
@@ -209,17 +224,61 @@ static wr_status read_turbines(wr_line_array *array, const char *folder)
         turbine->name = take_name(text, line);
         line = next_block(text, line + 1);
         WR_TRY(check_name(array, turbine));
-        WR_TRY(read_block(text, line - 1, turbine));
+        WR_TRY(read_block(text, line - 1, basic_uses(array), turbine));
         WR_TRY(find_type(array, folder, turbine));
         WR_TRY(check_turbine(array, turbine));
     }
-    return check_size(array);
+    return WR_OK;
 }
 
-wr_status wr_line_array_read(const char *case_folder, wr_log *log, wr_line_array *array)
+static wr_status copy_template(const wr_line_array *array, const wr_layout_row *row,
+                               wr_line_turbine *copy)
+{
+    const wr_text *file = &array->layout.csv.text;
+    const wr_line_turbine *model = array->turbines, *end = model + array->count;
+    while (*row->template && model < end && strcmp(model->name, row->template) != 0)
+        model++;
+    if (model == end)
+        return wr_text_fail(file, row->line, "the template is '%.60s', but %s has no such turbine",
+                            row->template, array->text.path);
+    *copy = *model;
+    copy->name = row->name;
+    copy->row_line = row->line;
+    copy->base[0] = row->number[WR_LAYOUT_X];
+    copy->base[1] = row->number[WR_LAYOUT_Y];
+    if (!isnan(row->number[WR_LAYOUT_YAW]))
+        copy->yaw = row->number[WR_LAYOUT_YAW];
+    return wr_check_file_name(file, row->line, "the turbine's name", row->name, false);
+}
+
+/* The turbines of the array file give way to their copies. */
+static wr_status follow_layout(wr_line_array *array)
+{
+    const wr_farm_layout *layout = &array->layout;
+    wr_line_turbine *copies = calloc(layout->count, sizeof *copies);
+    wr_status status = copies ? WR_OK : wr_out_of_memory(array->text.log);
+    for (int n = 0; n < layout->count && status == WR_OK; n++)
+        status = copy_template(array, &layout->rows[n], &copies[n]);
+    free(array->turbines);
+    array->turbines = copies;
+    array->count = layout->count;
+    return status;
+}
+
+static wr_status read_layout(const wr_config *config, wr_log *log, wr_line_array *array)
+{
+    const unsigned columns = 1U << WR_LAYOUT_X | 1U << WR_LAYOUT_Y | 1U << WR_LAYOUT_YAW |
+                             1U << WR_LAYOUT_NAME | 1U << WR_LAYOUT_TEMPLATE;
+    const wr_layout_request request = {"line_layout", config->windrow.line_layout, "T", columns,
+                                       MOST_TURBINES};
+    return *request.file ? wr_farm_layout_read(config, request, log, &array->layout) : WR_OK;
+}
+
+wr_status wr_line_array_read(const wr_config *config, wr_log *log, wr_line_array *array)
 {
     char folder[WR_PATH_SIZE], path[WR_PATH_SIZE];
-    WR_TRY(wr_path_join(folder, log, case_folder, "inputATM"));
+    WR_TRY(read_layout(config, log, array));
+    WR_TRY(wr_path_join(folder, log, config->folder, "inputATM"));
     WR_TRY(wr_path_join(path, log, folder, "turbineArrayProperties"));
     wr_text text;
     WR_TRY(wr_text_read(path, log, &text));
@@ -230,13 +289,17 @@ wr_status wr_line_array_read(const char *case_folder, wr_log *log, wr_line_array
     array->types = calloc(array->count, sizeof *array->types);
     if (!array->turbines || !array->types)
         return wr_out_of_memory(log);
-    return read_turbines(array, folder);
+    WR_TRY(read_turbines(array, folder));
+    if (array->layout.count > 0)
+        WR_TRY(follow_layout(array));
+    return check_size(array);
 }
 
 void wr_line_array_free(wr_line_array *array)
 {
     for (int n = 0; n < array->type_count; n++)
         wr_turbine_type_free(&array->types[n]);
+    wr_farm_layout_free(&array->layout);
     free(array->types);
     free(array->turbines);
     if (array->text.path)

@@ -1,6 +1,7 @@
 /* inputATM/turbineArrayProperties, and the types that it names. */
 #pragma once
 
+#include "turbines/layout_file.h"
 #include "turbines/lines/key_file.h"
 #include "turbines/lines/turbine_type.h"
 
@@ -27,11 +28,13 @@ typedef struct wr_line_turbine {
     double optimal_epsilon; /* in chords */
 
     int line;     /* on which its block opens */
+    int row_line; /* in the layout file, or 0 */
     wr_form form; /* where each key was given */
 } wr_line_turbine;
 
 typedef struct wr_line_array {
-    wr_text text; /* kept for the names, and for messages */
+    wr_text text;          /* kept for the names, and for messages */
+    wr_farm_layout layout; /* likewise; it has no rows unless WINDROW line_layout is given */
     int output_interval, update_interval;
     wr_line_turbine *turbines;
     int count;
@@ -40,7 +43,7 @@ typedef struct wr_line_array {
 } wr_line_array;
 
 /* Into a zeroed array, which must be freed after a failure too. */
-wr_status wr_line_array_read(const char *case_folder, wr_log *log, wr_line_array *array);
+wr_status wr_line_array_read(const wr_config *config, wr_log *log, wr_line_array *array);
 void wr_line_array_free(wr_line_array *array);
 
 /* Of the wind at the nacelle's centre, the share that its own drag leaves. */

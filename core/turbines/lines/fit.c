@@ -16,13 +16,15 @@ static wr_status check_position(const wr_line_array *array, const wr_rotor *roto
 {
     const wr_line_turbine *turbine = rotor->turbine;
     const double slack = 1 + 1e-12; /* a rotor on the far edge is inside, however that rounds */
+    const bool listed = turbine->row_line > 0;
     for (int axis = 0; axis < 2; axis++)
         if (turbine->base[axis] < 0 || turbine->base[axis] > grid.size[axis] * slack)
-            return wr_line_turbine_fail(array, turbine, "baseLocation",
-                                        "baseLocation puts turbine %s outside the domain: its %c "
-                                        "is %g m, and must be from 0 to %g m",
-                                        turbine->name, axis == 0 ? 'x' : 'y', turbine->base[axis],
-                                        grid.size[axis]);
+            return wr_text_fail(
+                listed ? &array->layout.csv.text : &array->text,
+                listed ? turbine->row_line : wr_form_line(&turbine->form, "baseLocation"),
+                "%s puts turbine %s outside the domain: its %c is %g m, and must be from 0 to %g m",
+                listed ? "this row" : "baseLocation", turbine->name, axis == 0 ? 'x' : 'y',
+                turbine->base[axis], grid.size[axis]);
     const double diameter = 2 * rotor->type->tip_radius;
     if (diameter > fmin(grid.size[0], grid.size[1]))
         return wr_line_turbine_fail(array, turbine, "turbineType",

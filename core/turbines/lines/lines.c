@@ -48,7 +48,7 @@ static wr_status create(wr_flow *flow, void **self)
         return wr_out_of_memory(log);
     farm->config = flow->config;
     farm->log = log;
-    WR_TRY(wr_line_array_read(farm->config->folder, log, &farm->array));
+    WR_TRY(wr_line_array_read(farm->config, log, &farm->array));
     WR_TRY(create_rotors(farm));
     WR_TRY(wr_lines_check_fit(&farm->array, farm->rotors, wr_extent_of(farm->config)));
     if (!farm->config->time.use_cfl_dt)

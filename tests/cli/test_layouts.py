@@ -1,0 +1,157 @@
+"""Turbine positions from CSV files."""
+
+import json
+import re
+
+import netCDF4
+import pytest
+from case_files import FARM, assert_same_contents, contents
+from line_case import ARRAY, LineCase
+
+LISTED = {**FARM, "num_x": None, "num_y": None, "orientation": None}
+PLACES = [("A1", 500.5, 300), ("Süd, 2", 1250, 1400.25)]
+
+
+@pytest.fixture
+def disks(make_case):
+    def make(text, **keys):
+        own = {"with": "disks", "disk_layout": "farm.csv"}
+        case = make_case(TURBINES={**LISTED, **keys}, WINDROW=own)
+        (case / "farm.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return case
+
+    return make
+
+
+def places(report):
+    return [(t["name"], pytest.approx(t["x"]), pytest.approx(t["y"])) for t in report["turbines"]]
+
+
+PLAIN = 'name,x,y\nA1,500.5,300\n"Süd, 2",1250,1400.25\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN,
+        "\ufeff" + PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r").rstrip().encode("cp1252"),
+        "sep=;\nName;X (m);Y [m];;\nA1;500,5;300;;\n;;;;\nSüd, 2;1250,000;1400,25;;\n",
+        "\tID\tEasting\tNorthing\n0\tA1\t500.5\t300\n1\tSüd, 2\t1250\t1400.25\n".encode("utf-16"),
+        '"My farm, 2nd try"\n\n"y\n(m)",Note,x_m,Turbine\n300,"a ""b""\nc","500,5",A1\n'
+        '"1400,25",,125E+01,"Süd, 2"\n',
+        '# name, x, y\nA1 , 500.5 , 300 ! first\n! none\n "Süd, 2" , 1250, 1400.25 # last\n',
+    ],
+    ids=["plain", "bom", "windows", "semicolons", "tabs", "title-and-notes", "comments"],
+)
+def test_every_dialect_gives_the_same_places(windrow, disks, text):
+    assert places(windrow.report("run", disks(text), "--steps", 1)) == PLACES
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("500,300\n", "farm.csv: has no header that names the columns x and y"),
+        ("lat,lon\n55,8\n", "has no header"),
+        ("x,y\n", "has a header, but no turbines"),
+        ("x (km),y (km)\n1,1\n", "farm.csv:1: the column 'x (km)' must be in metres"),
+        ("x,y,hub_height_ft\n1,1,1\n", "must be in metres"),
+        ("x,y,yaw [rad]\n1,1,1\n", "must be in degrees"),
+        ("x,y,Easting\n1,1,1\n", "both give x"),
+        ("x,y\n500,5,300,5\n", "farm.csv:2: has 4 cells, but the header names 2"),
+        ('x,y\n"1,250",300\n', "farm.csv:2: x is '1,250', where the decimal mark is taken to be a"),
+        ("x;y\n1.250;300\n", "x is '1.250'"),
+        ("x;y\n1.250,5;300\n", "x is '1.250,5'"),
+        ("x;y\n0,5;300\n2;0.5\n", "farm.csv:3: y is '0.5'"),
+        ("x,y\n1 250,300\n", "x is '1 250'"),
+        ("x,y\n500 m,300\n", "x is '500 m'"),
+        ("x,y\n500,#REF!\n", "y is '#REF!'"),
+        ("name,x,y\nA,1,1\nTotal\n", "farm.csv:3: x has no value"),
+        ('name,x,y\n"A,1,1\n', "farm.csv:2: has a quote that is never closed"),
+        (
+            "name,x,y\nA,1,1\nB,2,2\nA,3,3\n",
+            "farm.csv:4: this turbine has the same name",
+        ),
+        ("x,y\n1,1\n1.0,1\n", "the same position as that on line 2"),
+        ("name,x,y\n" + "n" * 64 + ",1,1\n", "at most 63 bytes"),
+        ("x,y\n423974,6151447\n", "farm.csv:2: disk 1 has x = 423974 m, far outside the domain"),
+        pytest.param("x,y\n" + "1,1\n" * 20001, "at most 20000 turbines", id="too-many"),
+        (b"PK\3\4\0\0", "is a workbook"),
+    ],
+)
+def test_a_bad_layout_is_refused_at_its_line(windrow, disks, text, message):
+    assert message in windrow("check", disks(text), status=2).stderr
+
+
+def test_keys_that_do_not_suit_a_layout_are_refused(windrow, disks):
+    def refusal(*words, **keys):
+        return windrow("check", disks(PLAIN, **keys), *words, status=2).stderr
+
+    assert "farm.csv:2: this disk has no diameter" in refusal(dia_all=None)
+    assert "keep one" in refusal(read_param=True)
+    assert "no such file" in refusal("--set", "WINDROW.disk_layout=other.csv")
+
+
+def test_what_is_skipped_gets_a_notice(windrow, disks):
+    notices = windrow("check", disks("name,x,y,z,owner\nA,1,1\n#2,5,5\n", num_x=7)).stderr
+    assert "farm.csv:1: these columns are not used: 'z', 'owner'" in notices
+    assert "farm.csv:3: starts with #" in notices
+    assert "num_x and the other keys of the array have no effect" in notices
+
+
+def test_a_layout_gives_the_run_of_the_same_param_dat(windrow, disks, make_case):
+    listed = disks(
+        "x,y,height,diameter,thickness,yaw,tilt,Ct_prime\n500,300,350,300,20,15,5,1\n900,1200\n"
+    )
+    keys = {**FARM, "num_y": 1, "read_param": True}
+    plain = make_case(TURBINES=keys, WINDROW={"with": "disks"})
+    (plain / "input_turbines").mkdir()
+    rows = "500 300 350 300 20 15 5 1\n900 1200 400 400 50 0 0 1.33\n"
+    (plain / "input_turbines" / "param.dat").write_text(rows)
+    for case in listed, plain:
+        windrow("run", case)
+    assert_same_contents(listed / "checkpoint.h5", plain / "checkpoint.h5")
+
+
+def test_a_name_stays_text(windrow, disks, tmp_path):
+    name = '../<a b="c">&%n\\'
+    case = disks('name,x,y\n"' + name.replace('"', '""') + '",500,300\n')
+    windrow("run", case, "--lesgo-files", "--report", tmp_path / "report.json")
+    assert json.loads((tmp_path / "report.json").read_text())["turbines"][0]["name"] == name
+    with netCDF4.Dataset(case / "output" / "turbines.nc") as file:
+        assert list(file["name"][:]) == [name]
+    assert {path.name for path in tmp_path.iterdir()} == {case.name, "report.json"}
+
+
+def lines(make_case, text):
+    templates = {"Fine": {}, "Coarse": {"numBladePoints": 8}}
+    case = LineCase(make_case, templates, WINDROW={"line_layout": "farm.csv"})
+    case.edit(ARRAY, "^numberOfTurbines.*", "")
+    (case.folder / "farm.csv").write_text(text)
+    return case
+
+
+def test_lines_are_copies_of_their_templates(windrow, make_case):
+    listed = lines(make_case, "x;y;template;yaw\n100;130,5;;10\n250;100;Coarse;\n")
+    spelt = {
+        "T1": {"baseLocation": "100, 130.5, 10", "NacYaw": 10},
+        "T2": {"baseLocation": "250, 100, 10", "numBladePoints": 8},
+    }
+    plain = LineCase(make_case, spelt)
+    for case in listed, plain:
+        windrow("run", case, "--steps", 3)
+    assert listed.results() == plain.results()
+    assert "lines/T2/state" in contents(listed.folder / "checkpoint.h5")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x,y,template\n100,100,Medium\n", "the template is 'Medium'"),
+        ("x,y\n100,9000\n", "this row puts turbine T1 outside the domain"),
+        ("name,x,y\n../T1,100,100\n", "it names a folder"),
+    ],
+)
+def test_a_bad_row_of_lines_is_refused(windrow, make_case, text, message):
+    errors = windrow("check", lines(make_case, text), status=2).stderr
+    assert re.search(f"farm.csv:2: .*{message}", errors)
