@@ -88,13 +88,13 @@ def test_they_do_with_a_precursor(windrow, make_case, time):
     assert_resumes_exactly(windrow, with_precursor(make_case, TIME=time))
 
 
-def test_two_identical_runs_give_identical_bytes(windrow, make_case, monkeypatch):
+def test_two_identical_runs_give_identical_bits(windrow, make_case, monkeypatch):
     """The grid is large enough for threads, and for a timed choice of transforms to vary."""
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     cases = [build(make_case, MODULES["disks"], DOMAIN={"Nx": 96, "Ny": 60}) for _ in "ab"]
     for case in cases:
         windrow("run", case, "--steps", 6, "--set", "TIME.dt=1e-4")
-    assert len({(case / "checkpoint.h5").read_bytes() for case in cases}) == 1
+    assert_same_results(*cases)
 
 
 @pytest.mark.parametrize("host_first", [True, False], ids=["from-host", "to-host"])
