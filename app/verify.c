@@ -153,14 +153,14 @@ static int width_of(const run *r)
 static void print_table(const run *runs, int count)
 {
     const wr_comparison *whole = &runs->result; /* a run that blew up has no rows */
-    printf("\nRelative differences after %lld step%s, from %s\n\n%-20s", whole->steps,
+    printf("\nRelative differences after %lld step%s, from %s\n\n%-32s", whole->steps,
            whole->steps == 1 ? "" : "s", whole->source, "field");
     for (const run *r = runs; r < runs + count; r++) {
         printf(" %*s  ", width_of(r), r->label);
         whole = r->result.field_count > whole->field_count ? &r->result : whole;
     }
     for (int n = 0; n < whole->field_count; n++) {
-        printf("\n%-20s", whole->fields[n].name);
+        printf("\n%-32s", whole->fields[n].name);
         for (const run *r = runs; r < runs + count; r++) {
             const double difference = r->result.fields[n].difference;
             if (n < r->result.field_count)

@@ -279,16 +279,15 @@ wr_status wr_checkpoint_load(wr_sim *sim, bool previous)
 
 wr_status wr_checkpoint_put_fields(wr_sim *sim, wr_archive *archive)
 {
-    return pass_fields(sim, (wr_passage){archive, true});
+    WR_TRY(pass_fields(sim, (wr_passage){archive, true}));
+    return wr_air_save(sim, archive);
 }
 
 wr_status wr_checkpoint_put_state(wr_sim *sim, wr_archive *archive)
 {
-    const wr_passage p = {archive, true};
-    WR_TRY(pass_header(p, &sim->grid, &sim->clock));
-    WR_TRY(pass_fields(sim, p));
-    WR_TRY(wr_turbines_save(sim->turbines, archive));
-    return wr_air_save(sim, archive);
+    WR_TRY(pass_header((wr_passage){archive, true}, &sim->grid, &sim->clock));
+    WR_TRY(wr_checkpoint_put_fields(sim, archive));
+    return wr_turbines_save(sim->turbines, archive);
 }
 
 static wr_status save(wr_sim *sim, wr_archive *archive)

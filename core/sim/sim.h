@@ -61,7 +61,7 @@ struct wr_sim {
     double rate;          /* that chooses the coming CFL step */
 
     /* Null unless the steps are being compared with another run's. */
-    wr_status (*after_stage)(void *context, const char *stage);
+    wr_status (*after_stage)(void *context, wr_sim *domain, const char *stage);
     void *stage_context;
 
     /* What the public API hands out. */

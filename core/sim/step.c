@@ -6,7 +6,7 @@
 
 static wr_status stage_done(wr_sim *sim, const char *stage)
 {
-    return sim->after_stage ? sim->after_stage(sim->stage_context, stage) : WR_OK;
+    return sim->after_stage ? sim->after_stage(sim->stage_context, sim, stage) : WR_OK;
 }
 
 /* What needs no dt goes first, and keeps the device busy while the host waits for the rate. */
@@ -24,6 +24,7 @@ static wr_status advance(wr_sim *sim)
     const wr_weights weights = wr_clock_tick(clock, &sim->config, sim->rate);
     WR_TRY(wr_turbines_sample(sim->turbines, clock));
     WR_TRY(wr_atmosphere_update_floor(sim->atmosphere, clock));
+    WR_TRY(stage_done(sim, "walls"));
     WR_TRY(wr_sgs_update(sim->sgs, clock));
     WR_TRY(stage_done(sim, "subgrid update"));
     WR_TRY(wr_atmosphere_advance(sim->atmosphere, wr_sgs_eddies(sim->sgs), clock, weights));
@@ -43,6 +44,7 @@ static wr_status finish(wr_sim *sim)
     if (sim->rate_requested)
         WR_TRY(wr_flow_request_rate(sim->flow));
     WR_TRY(wr_flow_await_ghosts(sim->flow));
+    WR_TRY(stage_done(sim, "inflow"));
     return wr_health_watch(sim);
 }
 

@@ -2,7 +2,8 @@
  *
  * A record is an archive. "state/<name>" holds each number of the final checkpoint, and
  * "trace/<step>/<stage>/<name>" a sketch of each field after each stage. Both are made from the
- * checkpoint's own list of the state, so whatever a module saves is compared. */
+ * checkpoint's own list of the state, so whatever a module saves is compared. The names of a
+ * precursor's items start with "precursor/". */
 #include "io/replace.h"
 #include "sim/checkpoint.h"
 #include "sim/sim.h"
@@ -24,8 +25,10 @@ typedef struct audit {
     wr_comparison *result; /* null while recording */
     long long step, items;
     const char *stage;
-    wr_sketch sketch;   /* of the field in hand */
-    double size, error; /* its sums of squares */
+    const wr_sim *domain; /* whose items are in hand */
+    wr_piece_taker *take; /* what is done with them */
+    wr_sketch sketch;     /* of the field in hand */
+    double size, error;   /* its sums of squares */
 } audit;
 
 static bool is_last(wr_piece piece)
@@ -37,7 +40,7 @@ static bool is_last(wr_piece piece)
  * for round-off is measured against 1 in its units; the subgrid fields have no such scale. */
 static double relative(wr_piece piece, double error, double size)
 {
-    const bool scaled = strncmp(piece.name, "subgrid/", strlen("subgrid/")) != 0;
+    const bool scaled = !strstr(piece.name, "subgrid/");
     const double least = scaled ? fmax(piece.shape.levels, 1) : 0;
     return error == 0 ? 0 : sqrt(error / fmax(size, least));
 }
@@ -131,34 +134,62 @@ static wr_status final_piece(void *context, wr_piece piece)
     return status;
 }
 
-static wr_status trace_stage(void *context, const char *stage)
+static wr_status take_named(void *context, wr_piece piece)
+{
+    audit *a = context;
+    if (strcmp(piece.name, "integral_wall/track_bytes") == 0) /* of a file, not of the flow */
+        return WR_OK;
+    char name[ITEM_SIZE / 2];
+    (void)snprintf(name, sizeof name, "%s%s", a->domain->fed ? "precursor/" : "", piece.name);
+    piece.name = name;
+    return a->take(a, piece);
+}
+
+/* Hands `take` each piece that `put` would save of the domain. */
+static wr_status go_through(audit *a, wr_sim *domain, wr_status (*put)(wr_sim *, wr_archive *),
+                            wr_piece_taker *take)
+{
+    a->domain = domain;
+    a->take = take;
+    wr_archive *tap;
+    WR_TRY(wr_archive_tap(take_named, a, &a->sim->log, &tap));
+    return wr_archive_close(tap, put(domain, tap));
+}
+
+static wr_status trace_stage(void *context, wr_sim *domain, const char *stage)
 {
     audit *a = context;
     if (a->result && a->result->first_stage)
         return WR_OK;
     a->stage = stage;
-    wr_archive *tap;
-    WR_TRY(wr_archive_tap(trace_piece, a, &a->sim->log, &tap));
-    return wr_archive_close(tap, wr_checkpoint_put_fields(a->sim, tap));
+    return go_through(a, domain, wr_checkpoint_put_fields, trace_piece);
+}
+
+static void watch_stages(audit *a, bool on)
+{
+    for (wr_sim *domain = a->sim; domain; domain = domain->precursor) {
+        domain->after_stage = on ? trace_stage : NULL;
+        domain->stage_context = on ? a : NULL;
+    }
 }
 
 static wr_status take_steps(audit *a, long long steps)
 {
     wr_sim *sim = a->sim;
     a->step = sim->clock.step;
-    wr_status status = trace_stage(a, "start");
-    sim->after_stage = trace_stage;
-    sim->stage_context = a;
+    for (wr_sim *domain = sim; domain; domain = domain->precursor)
+        WR_TRY(trace_stage(a, domain, "start"));
+    wr_status status = WR_OK;
+    watch_stages(a, true);
     for (long long n = 0; n < steps && status == WR_OK; n++) {
         a->step++;
         status = wr_sim_advance(sim);
     }
-    sim->after_stage = NULL;
+    watch_stages(a, false);
     sim->running = status == WR_OK;
-    WR_TRY(status);
-    wr_archive *tap;
-    WR_TRY(wr_archive_tap(final_piece, a, &sim->log, &tap));
-    return wr_archive_close(tap, wr_checkpoint_put_state(sim, tap));
+    for (wr_sim *domain = sim; domain && status == WR_OK; domain = domain->precursor)
+        status = go_through(a, domain, wr_checkpoint_put_state, final_piece);
+    return status;
 }
 
 static wr_status require_ready(wr_sim *sim)

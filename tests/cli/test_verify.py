@@ -1,10 +1,11 @@
-"""windrow verify, and the options that only some backends take."""
+"""windrow verify."""
 
 import os
 import re
 
 import h5py
 import pytest
+from restarts import HEAT
 
 LAGRANGIAN = {"sgs_model": 5, "dyn_init": 4, "cs_count": 2}
 
@@ -54,6 +55,19 @@ def test_the_first_stage_that_differs_is_named(windrow, make_case, tmp_path, cha
     windrow("verify", case, "--backends", "host", "--save", record)
     done = windrow("verify", case, "--against", record, "--set", change, status=1)
     assert where in done.stdout
+
+
+def test_a_precursor_and_the_temperature_are_compared(windrow, make_case, tmp_path):
+    heated = {"SCALARS": {**HEAT, "lbc_scal": 1, "flux_bot": 0.01}, "WINDROW": {"with": "scalars"}}
+    precursor, record = make_case(**heated), tmp_path / "record.h5"
+    case = make_case(FLOW_COND={"inflow_type": 4}, **heated)
+    words = ["verify", case, "--precursor", precursor]
+    windrow(*words, "--save", record, "--steps", 2)
+    conf = precursor / "lesgo.conf"
+    conf.write_text(conf.read_text().replace("flux_bot = 0.01", "flux_bot = 0.02"))
+    done = windrow(*words, "--against", record, status=1)
+    assert "first in step 1, stage 'walls': precursor/temperature/psi" in done.stdout
+    assert table(done)["temperature/theta"] > 1e-9
 
 
 def test_one_wrong_number_is_measured_exactly(windrow, make_case, tmp_path):
@@ -112,8 +126,3 @@ def test_misuse(windrow, make_case, options, message):
 
 def test_the_options_of_verify_belong_to_it_alone(windrow, make_case):
     assert "windrow verify" in windrow("run", make_case(), "--save", "a.h5", status=2).stderr
-
-
-def test_the_host_has_no_managed_memory(windrow, make_case):
-    done = windrow("check", make_case(), "--backend", "host", "--memory", "managed", status=2)
-    assert "--memory device" in done.stderr
