@@ -40,14 +40,14 @@ function(windrow_add_omp target folder)
     set(here ${PROJECT_SOURCE_DIR}/backends/omp)
     set(card windrow_card_${target}_library)
     # The last three promise what the kernels keep, and spare them the device runtime's state.
-    set(gpu -O3 -foffload-lto -fopenmp-cuda-mode -fopenmp-assume-no-thread-state
-        -fopenmp-assume-no-nested-parallelism)
-    if(target STREQUAL nvidia)
+    set(gpu -O3 -foffload-lto -fopenmp-extensions -fopenmp-cuda-mode
+        -fopenmp-assume-no-thread-state -fopenmp-assume-no-nested-parallelism)
+    if(target STREQUAL "nvidia")
         list(TRANSFORM WINDROW_OMP_NVIDIA_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE chips)
         set(flags ${gpu} ${chips} --cuda-path=${WINDROW_OMP_CUDA} -Wno-unknown-cuda-version)
         add_library(${card} STATIC ${here}/card_cuda.cu)
         target_link_libraries(${card} PRIVATE windrow_cuda_options windrow_cuda_base)
-    elseif(target STREQUAL amd)
+    elseif(target STREQUAL "amd")
         list(TRANSFORM WINDROW_AMD_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE chips)
         set(flags ${gpu} ${chips} ${WINDROW_OMP_AMD_FLAGS})
         windrow_add_hip_library(${card} ${here}/card_hip.cu)
@@ -66,7 +66,7 @@ endfunction()
 
 # After windrow_add_omp, for nvidia or stand_in.
 function(windrow_add_interop target folder)
-    if(target STREQUAL nvidia)
+    if(target STREQUAL "nvidia")
         # The driver compiles this PTX for the card at hand. ptxas 13 rejects GCC's default.
         set(flags -O3 -foffload=nvptx-none -foffload-options=nvptx-none=-misa=sm_80
             -foffload-options=-lm -foffload-options=-fno-math-errno -Wl,-z,notext)

@@ -8,9 +8,17 @@ wr_backend_ops wr_card_ops(void)
     return wr_gpu_base_ops();
 }
 
-// LLVM's runtime asks for blocking waits, which more than double the cost of a small kernel.
-void wr_card_adapt(wr_backend_info *)
+int wr_card_number(void)
 {
+    int number = 0;
+    (void)cudaGetDevice(&number);
+    return number;
+}
+
+// LLVM's runtime asks for blocking waits, which more than double the cost of a small kernel.
+void wr_card_adapt(wr_backend_info *info)
+{
+    info->cache_cells = WR_CARD_SLAB_CELLS;
     CUdevice device;
     if (cuCtxGetDevice(&device) == CUDA_SUCCESS)
         (void)cuDevicePrimaryCtxSetFlags(device, CU_CTX_SCHED_SPIN);

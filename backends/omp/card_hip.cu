@@ -8,6 +8,14 @@ wr_backend_ops wr_card_ops(void)
     return wr_gpu_base_ops();
 }
 
-void wr_card_adapt(wr_backend_info *)
+int wr_card_number(void)
 {
+    int number = 0;
+    (void)hipGetDevice(&number);
+    return number;
+}
+
+void wr_card_adapt(wr_backend_info *info)
+{
+    info->cache_cells = WR_CARD_SLAB_CELLS;
 }

@@ -8,6 +8,11 @@ wr_backend_ops wr_card_ops(void)
     return *wr_host_backend();
 }
 
+int wr_card_number(void)
+{
+    return 0;
+}
+
 void wr_card_adapt(wr_backend_info *info)
 {
     (void)snprintf(info->device, sizeof info->device,

@@ -31,8 +31,8 @@ static wr_status assign(wr_backend *be, const char *patterns)
         if (!assign_matching(be, strcmp(pattern, "all") == 0 ? "*" : pattern))
             return wr_fail(be->log, WR_BAD_INPUT,
                            "WINDROW openacc_kernels has '%s', which matches no kernel. Give auto, "
-                           "all, none, or patterns of these: %.1700s",
-                           pattern, WR_KERNEL_NAMES);
+                           "all, none, or patterns of the names that `windrow bench` lists",
+                           pattern);
     }
     return WR_OK;
 }
@@ -68,7 +68,7 @@ static wr_status check_hand_over(wr_backend *be)
 static wr_status start_openacc(wr_backend *be, wr_precision precision)
 {
     wr_openacc_queue queue;
-    if (!wr_openacc_start(&queue))
+    if (!wr_openacc_start(wr_card_number(), &queue))
         return wr_fail(be->log, WR_NO_RESOURCE,
                        "OpenACC finds no GPU; it needs libgomp and libgomp-plugin-nvptx of the GCC "
                        "that built it");

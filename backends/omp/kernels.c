@@ -4,8 +4,6 @@
 #include "device/combine.h"
 #include "runtime.h"
 
-#include <limits.h>
-
 #define PRAGMA(...) _Pragma(#__VA_ARGS__)
 
 /* A device region is known by its file, line and function, so those must differ by precision. */
@@ -15,13 +13,18 @@
 #define OWN(name) name##_double
 #endif
 
-/* LOOP(items, items a team, threads a team, clauses) precedes a loop of independent items. */
+/* EACH(n, items, items a team, threads a team, clauses) heads a loop of independent items. */
+#define TEAMS(items, share) (((items)-1) / (share) + 1)
+enum { MOST_ITEMS = 1 << 30 }; /* GCC adds to a loop's count in a signed int */
+
 #ifdef _OPENACC
 #include <openacc.h>
 #define TABLE OWN(wr_openacc_kernels)
-#define LOOP(items, share, threads, ...)                                                           \
-    PRAGMA(acc parallel loop gang vector num_gangs(((items)-1) / (share) + 1)                      \
-               vector_length(threads) async(WR_OPENACC_QUEUE) __VA_ARGS__)
+#define FLAT_SHARE 1024 /* one thread reads a gang's arguments while the others wait */
+#define EACH(n, items, share, threads, ...)                                                        \
+    PRAGMA(acc parallel loop gang vector num_gangs(TEAMS(items, share)) vector_length(threads)     \
+               async(WR_OPENACC_QUEUE) __VA_ARGS__)                                                \
+    for (unsigned n = 0; n < (items); n++)
 #define ON_DEVICE(...) deviceptr(__VA_ARGS__)
 #define WITH_ARGS(args) deviceptr(args)
 
@@ -33,11 +36,21 @@ static const void *staged(const void *args, size_t bytes, void *room)
 }
 #else
 #define TABLE OWN(wr_openmp_kernels)
+#define FLAT_SHARE 256
 #ifdef WR_STAND_IN
-#define LOOP(items, share, threads, ...) PRAGMA(omp target __VA_ARGS__)
+#define EACH(n, items, share, threads, ...)                                                        \
+    PRAGMA(omp target __VA_ARGS__)                                                                 \
+    for (unsigned n = 0; n < (items); n++)
 #else
-#define LOOP(items, share, threads, ...)                                                           \
-    PRAGMA(omp target teams distribute parallel for num_teams(((items) - 1) / (share) + 1) thread_limit(threads) __VA_ARGS__)
+/* LLVM's bare regions run on every thread of a grid, with none of the device runtime. They take
+ * about half the registers of `distribute parallel for`, and a third of its time to compile. */
+#include <ompx.h>
+#define EACH(n, items, share, threads, ...)                                                        \
+    PRAGMA(omp target teams ompx_bare num_teams(TEAMS(items, share)) thread_limit(threads)         \
+               __VA_ARGS__)                                                                        \
+    _Pragma("nounroll") for (unsigned n =                                                          \
+                                 ompx_block_id_x() * ompx_block_dim_x() + ompx_thread_id_x();      \
+                             n < (items); n += ompx_grid_dim_x() * ompx_block_dim_x())
 #endif
 #define ON_DEVICE(...) is_device_ptr(__VA_ARGS__)
 #define WITH_ARGS(args) map(to : args [0:1])
@@ -55,11 +68,10 @@ static const void *staged(const void *args, size_t bytes, void *room)
     {                                                                                              \
         STAGE_ARGS(name);                                                                          \
         for (int done = 0, levels; done < box.nk; done += levels) {                                \
-            levels = wr_min_int(box.nk - done, (int)(INT_MAX / plane));                            \
+            levels = wr_min_int(box.nk - done, wr_max_int((int)(MOST_ITEMS / plane), 1));          \
             const int first = box.k_first + done;                                                  \
             const unsigned items = plane * levels;                                                 \
-            LOOP(items, 512, 256, WITH_ARGS(args))                                                 \
-            for (unsigned n = 0; n < items; n++)                                                   \
+            EACH (n, items, FLAT_SHARE, 256, WITH_ARGS(args))                                      \
                 wr_##name##_at(args, n % plane % row, n % plane / row, first + n / plane);         \
         }                                                                                          \
     }
@@ -69,8 +81,7 @@ static const void *staged(const void *args, size_t bytes, void *room)
     {                                                                                              \
         STAGE_ARGS(name);                                                                          \
         const int first = box.k_first, end = first + box.nk;                                       \
-        LOOP(plane, 128, 128, WITH_ARGS(args))                                                     \
-        for (unsigned n = 0; n < plane; n++)                                                       \
+        EACH (n, plane, 128, 128, WITH_ARGS(args))                                                 \
             for (int k = first; k < end; k++)                                                      \
                 wr_##name##_at(args, n % row, n / row, k);                                         \
     }
@@ -106,8 +117,7 @@ WR_REDUCTIONS(REDUCE_PART)
         STAGE_ARGS(name);                                                                          \
         const int first = box.k_first;                                                             \
         const unsigned items = (unsigned)parts * box.nk;                                           \
-        LOOP(items, 128, 128, WITH_ARGS(args) ON_DEVICE(out))                                      \
-        for (unsigned n = 0; n < items; n++)                                                       \
+        EACH (n, items, 128, 128, WITH_ARGS(args) ON_DEVICE(out))                                  \
             name##_part(args, row, plane, n % parts, parts, first + n / parts,                     \
                         out + (size_t)n * (values));                                               \
     }
@@ -117,13 +127,13 @@ static void OWN(fold)(wr_fold f)
 {
     const double *from = f.from;
     double *to = f.to;
-    const int combine = f.combine, run = f.groups * f.values, end = f.parts * f.values;
-    const int from_pitch = f.from_pitch * f.values, to_pitch = f.to_pitch * f.values;
-    const int items = f.nk * run;
-    LOOP(items, 128, 128, ON_DEVICE(from, to))
-    for (int n = 0; n < items; n++) {
+    const int combine = f.combine;
+    const unsigned run = f.groups * f.values, end = f.parts * f.values;
+    const unsigned from_pitch = f.from_pitch * f.values, to_pitch = f.to_pitch * f.values;
+    const unsigned items = f.nk * run;
+    EACH (n, items, 128, 128, ON_DEVICE(from, to)) {
         double total = wr_combine_start(combine);
-        for (int at = n % run; at < end; at += run)
+        for (unsigned at = n % run; at < end; at += run)
             total = wr_combine(combine, total, from[n / run * from_pitch + at]);
         to[n / run * to_pitch + n % run] = total;
     }
@@ -131,8 +141,7 @@ static void OWN(fold)(wr_fold f)
 
 static void OWN(add)(double *total, double amount)
 {
-    LOOP(1, 1, 32, ON_DEVICE(total))
-    for (int n = 0; n < 1; n++)
+    EACH (n, 1, 32, 32, ON_DEVICE(total))
         total[n] += amount;
 }
 

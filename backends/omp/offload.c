@@ -52,7 +52,7 @@ static void offload_release(wr_backend *be, wr_memory kind, void *memory)
 static wr_status start(wr_backend *be, wr_precision precision, wr_backend_info *info)
 {
     WR_TRY(be->card_ops.open(precision, be->log, &be->card, info));
-    if (!wr_openmp_start())
+    if (!wr_openmp_start(wr_card_number()))
         return wr_fail(be->log, WR_NO_RESOURCE,
                        "OpenMP finds no device that it has kernels for; was the architecture of %s "
                        "in the build's list?",
@@ -201,5 +201,6 @@ wr_backend_ops wr_offload_ops(void)
         .event_seconds = offload_event_seconds,
         .event_destroy = offload_event_destroy,
         .wait = finish_card,
+        .take_place = wr_card_ops().take_place,
     };
 }

@@ -3,16 +3,16 @@
 
 #include <openacc.h>
 
-bool wr_openacc_start(wr_openacc_queue *queue)
+bool wr_openacc_start(int device, wr_openacc_queue *queue)
 {
     *queue = (wr_openacc_queue){NULL, NULL};
 #ifdef WR_STAND_IN
-    acc_set_device_type(acc_device_host);
+    acc_set_device_num(device, acc_device_host);
     return true;
 #else
-    if (acc_get_num_devices(acc_device_nvidia) < 1)
+    if (acc_get_num_devices(acc_device_nvidia) <= device)
         return false;
-    acc_set_device_num(0, acc_device_nvidia); /* a second acc_init would abort */
+    acc_set_device_num(device, acc_device_nvidia); /* a second acc_init would abort */
     int on_card = 0;
 #pragma acc parallel copyout(on_card) async(WR_OPENACC_QUEUE)
     on_card = acc_on_device(acc_device_nvidia);

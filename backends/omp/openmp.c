@@ -4,12 +4,12 @@
 #include <omp.h>
 #include <stdint.h>
 
-bool wr_openmp_start(void)
+bool wr_openmp_start(int device)
 {
     /* A device whose architecture these kernels were not built for is not counted. */
-    if (omp_get_num_devices() < 1)
+    if (omp_get_num_devices() <= device)
         return false;
-    omp_set_default_device(0);
+    omp_set_default_device(device);
     int on_host = 1;
 #pragma omp target map(from : on_host)
     on_host = omp_is_initial_device();
@@ -18,12 +18,12 @@ bool wr_openmp_start(void)
 
 void *wr_openmp_alloc(size_t bytes)
 {
-    return omp_target_alloc(bytes, 0);
+    return omp_target_alloc(bytes, omp_get_default_device());
 }
 
 void wr_openmp_free(void *memory)
 {
-    omp_target_free(memory, 0);
+    omp_target_free(memory, omp_get_default_device());
 }
 
 #ifdef WR_STAND_IN
@@ -50,11 +50,11 @@ void wr_openmp_zero(void *memory, size_t bytes)
 
 bool wr_openmp_copy(wr_direction direction, wr_slice slice)
 {
-    const int host = omp_get_initial_device();
+    const int host = omp_get_initial_device(), device = omp_get_default_device();
     for (size_t row = 0; row < slice.rows; row++)
         if (omp_target_memcpy(slice.to, slice.from, slice.row_bytes, row * slice.to_pitch,
-                              row * slice.from_pitch, direction == WR_TO_HOST ? host : 0,
-                              direction == WR_TO_DEVICE ? host : 0) != 0)
+                              row * slice.from_pitch, direction == WR_TO_HOST ? host : device,
+                              direction == WR_TO_DEVICE ? host : device) != 0)
             return false;
     return true;
 }

@@ -25,11 +25,11 @@ typedef struct wr_directive_kernels {
     void (*add)(double *total, double amount); /* on the device; for the check at the start */
 } wr_directive_kernels;
 
-/* OpenMP's work is done when a call returns. Its device is number 0. */
+/* OpenMP's work is done when a call returns. */
 const wr_directive_kernels *wr_openmp_kernels_double(void);
 const wr_directive_kernels *wr_openmp_kernels_single(void);
-/* False unless there is a device that can run these kernels, and they do run on it. */
-bool wr_openmp_start(void);
+/* Takes that device. False unless it can run these kernels, and they do run on it. */
+bool wr_openmp_start(int device);
 void *wr_openmp_alloc(size_t bytes);
 void wr_openmp_free(void *memory);
 void wr_openmp_zero(void *memory, size_t bytes);
@@ -45,4 +45,4 @@ typedef struct wr_openacc_queue {
 const wr_directive_kernels *wr_openacc_kernels_double(void);
 const wr_directive_kernels *wr_openacc_kernels_single(void);
 /* The runtime adopts the CUDA context that is current. False if it finds no device. */
-bool wr_openacc_start(wr_openacc_queue *queue);
+bool wr_openacc_start(int device, wr_openacc_queue *queue);

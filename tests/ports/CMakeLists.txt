@@ -1,6 +1,6 @@
 # The hip, omp and interop backends in every form. The stand-ins lie beside the executable, and the
 # plugins for cards in nvidia/ and amd/, which $WINDROW_PLUGIN_PATH can name.
-if(NOT (WINDROW_ROCM_FOUND AND WINDROW_OMP_VENDOR STREQUAL nvidia AND WINDROW_GCC))
+if(NOT (WINDROW_ROCM_FOUND AND WINDROW_OMP_VENDOR STREQUAL "nvidia" AND WINDROW_GCC))
     message(FATAL_ERROR "WINDROW_PORTS needs the CUDA toolkit and scripts/install-toolchains")
 endif()
 set(nvidia ${PROJECT_BINARY_DIR}/nvidia)
@@ -31,6 +31,8 @@ foreach(precision DOUBLE SINGLE)
     set_target_properties(windrow_name_map_${precision} PROPERTIES CUDA_ARCHITECTURES 90)
     target_sources(windrow-hip-nvidia PRIVATE $<TARGET_OBJECTS:windrow_name_map_${precision}>)
 endforeach()
+
+add_custom_target(ports_nvidia DEPENDS windrow-hip-nvidia windrow-omp-nvidia windrow-interop-nvidia)
 
 add_executable(test_amd_kernels ../hip/test_amd_kernels.c ../cuda/compile_run.c)
 target_link_libraries(test_amd_kernels PRIVATE windrow_test_support windrow_hiprtc)
