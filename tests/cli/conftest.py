@@ -97,6 +97,18 @@ def windrow(tmp_path_factory):
 
 
 @pytest.fixture
+def use_backend(windrow):
+    """use_backend("omp") moves `windrow` to that backend's library route, or skips the test."""
+
+    def use(name):
+        if not windrow.path.with_name(f"libwindrow-{name}.so").exists():
+            pytest.skip(f"the {name} backend is not in this build")
+        windrow.backend, windrow.transforms = name, "library"
+
+    return use
+
+
+@pytest.fixture
 def mpi(windrow, monkeypatch):
     """mpi(3, "run", case) gives the finished mpirun."""
     if not (shutil.which("mpirun") and windrow.path.with_name("libwindrow-mpi.so").exists()):

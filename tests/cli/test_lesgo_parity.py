@@ -45,6 +45,12 @@ def test_results_match_lesgos(shared, windrow, family, setting):
     assert_parity(shared, windrow, [f"{family}_*"], *flags)
 
 
+@pytest.mark.parametrize("backend", ["checking", "omp", "interop"])
+def test_results_of_other_backends_match_lesgos(shared, windrow, use_backend, backend):
+    use_backend(backend)
+    assert_parity(shared, windrow, [f"{name}_*" for name in FAMILIES], "--set WINDROW.slab_depth=5")
+
+
 @pytest.mark.usefixtures("mpi")
 @pytest.mark.parametrize("ranks", [2, 3])
 def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
