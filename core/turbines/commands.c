@@ -5,6 +5,7 @@
 #include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *item, *words, *range;
@@ -66,11 +67,15 @@ typedef struct item_name {
     char text[WR_PATH_SIZE];
 } item_name;
 
+/* What would mean something in a path is escaped as in a URL. A name is far shorter than a path. */
 static const char *item(item_name *name, const wr_commands *commands, int index, int control)
 {
     const wr_turbine_info info = wr_turbines_describe(commands->turbines, index);
-    (void)snprintf(name->text, sizeof name->text, "commands/%s/%s/%s", info.kind, info.name,
-                   controls[control].item);
+    char *at = name->text, *const end = at + sizeof name->text;
+    at += snprintf(at, end - at, "commands/%s/", info.kind);
+    for (const char *c = info.name; *c; c++)
+        at += snprintf(at, end - at, strchr("/.%", *c) ? "%%%02X" : "%c", *c);
+    (void)snprintf(at, end - at, "/%s", controls[control].item);
     return name->text;
 }
 

@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-import windrow as wr
-from windrow import places
+from windrow import Simulation, places
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -23,7 +22,7 @@ def simulation(case, settings=None, **keys):
         "backend": os.environ.get("WINDROW_TEST_BACKEND", "host"),
         "transforms": os.environ.get("WINDROW_TEST_TRANSFORMS", "auto"),
     }
-    return wr.Simulation(str(case), settings, **{**usual, **keys})
+    return Simulation(str(case), settings, **{**usual, **keys})
 
 
 def run_script(script, *arguments, ranks=1, **environment):

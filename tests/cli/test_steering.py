@@ -157,6 +157,18 @@ def test_a_command_that_the_input_no_longer_allows_is_dropped(make_case):
         assert sim.turbines().pitch == 2
 
 
+def test_commands_are_kept_under_any_name(make_case):
+    names = ["A", "A/", ".", "yaw", "A%2F"]
+    case = make_case(TURBINES=FARM, WINDROW={"with": "disks", "disk_layout": "farm.csv"})
+    rows = [f"{name},{500 * n + 100},1000" for n, name in enumerate(names)]
+    (case / "farm.csv").write_text("\n".join(["name,x,y", *rows]))
+    with simulation(case) as sim:
+        for yaw, name in enumerate(names, 1):
+            sim.set_turbine(name, yaw=yaw)
+    with simulation(case) as sim:
+        assert list(sim.turbines().yaw) == [1, 2, 3, 4, 5]
+
+
 def test_senseless_commands_are_refused(make_case):
     with simulation(both_kinds(make_case)) as sim:
         before = sim.turbines()

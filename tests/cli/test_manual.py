@@ -1,0 +1,97 @@
+"""The commands and the Python of the README and the tutorials, as written but on a small grid."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+import windrow as wr
+from library_support import ROOT, needs_library, simulation
+
+SMALL = {"DOMAIN.Nx": 32, "DOMAIN.Ny": 16, "DOMAIN.Nz": 48}
+STEPS = 10
+
+# What builds, installs or tests cannot run within a test. CI runs it: this script has these words.
+LEFT_TO_CI = {
+    "scripts/test": (".ci/run", "stage scripts/test"),
+    "scripts/lint": (".ci/run", "stage scripts/lint"),
+    "cmake --preset release": ("scripts/check-installs", "cmake --preset release"),
+    "pip install .": ("scripts/check-installs", 'pip" wheel'),
+}
+
+
+def blocks(page):
+    return re.findall(r"^```(sh|python)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+
+
+def without_what_ci_runs(text):
+    for start, (script, words) in LEFT_TO_CI.items():
+        assert words in (ROOT / script).read_text()
+        text = re.sub(rf"^{re.escape(start)}.*", "", text, flags=re.M)
+    return text
+
+
+def write_script(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/usr/bin/env bash\n{text}\n")
+    path.chmod(0o755)
+
+
+@pytest.fixture
+def checkout(windrow, tmp_path, monkeypatch):
+    """A built checkout to work in, whose build/ is on the PATH and shrinks every case."""
+    results = shutil.ignore_patterns("output", "checkpoint*")
+    for folder in ("cases", "scripts"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=results)
+    grid = [f"--set={key}={value}" for key, value in SMALL.items()]
+    shrink = shlex.join([*windrow.command("run", "CASE")[2:-1], *grid, f"--steps={STEPS}"])
+    real = shlex.quote(str(windrow.path))
+    write_script(
+        tmp_path / "build" / "windrow",
+        f'case $1 in run | bench | verify) exec {real} "$@" {shrink} ;; esac\nexec {real} "$@"',
+    )
+    (tmp_path / "build" / "windrow-report").symlink_to(windrow.path.with_name("windrow-report"))
+    for done_already in ("build/cmake", "scripts/install-packages"):
+        write_script(tmp_path / done_already, "")
+    monkeypatch.setenv("PATH", f"{tmp_path / 'build'}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("WINDROW", str(windrow.path))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def follow(page, monkeypatch):
+    def small(case, settings=None, **keys):
+        keys.pop("backend", None)
+        sim = simulation(case, {**(settings or {}), **SMALL}, **keys)
+        step, run = sim.step, sim.run
+        sim.step = lambda steps=1: step(min(steps, STEPS))
+        sim.run = lambda _=None, controller=None: run(STEPS, controller)
+        return sim
+
+    names = {}
+    monkeypatch.setattr(wr, "Simulation", small)
+    assert blocks(page)
+    for language, text in blocks(page):
+        if language == "python":
+            exec(text, names)
+        else:
+            subprocess.run(["bash", "-exc", without_what_ci_runs(text)], check=True, timeout=300)
+
+
+@needs_library
+@pytest.mark.filterwarnings("ignore::windrow.Notice")
+@pytest.mark.parametrize(
+    ("page", "result"),
+    [
+        ("README.md", "cases/wind-farm/output/report.png"),
+        ("docs/first-study.md", "staggered/output/turbines.nc"),
+        ("docs/python.md", "farm/checkpoint.h5"),
+    ],
+)
+def test_a_page_can_be_followed(checkout, monkeypatch, request, page, result):
+    if "\nmpirun" in (ROOT / page).read_text():
+        request.getfixturevalue("mpi")
+    follow(page, monkeypatch)
+    assert (checkout / result).exists()
