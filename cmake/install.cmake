@@ -7,11 +7,8 @@ install(TARGETS windrow)
 install(TARGETS windrow_library EXPORT Windrow INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES include/windrow.h TYPE INCLUDE)
 
-# The plugins for real devices. With WINDROW_PORTS, hip is linked against a stand-in for hipFFT.
-set(plugins cuda mpi omp-${WINDROW_OMP_VENDOR} interop-${WINDROW_OMP_VENDOR})
-if(NOT WINDROW_PORTS)
-    list(APPEND plugins hip)
-endif()
+# The plugins of backends/. Those that tests/ makes come later, and are never installed.
+set(plugins cuda hip mpi omp-${WINDROW_OMP_VENDOR} interop-${WINDROW_OMP_VENDOR})
 set(plugin_folder ${CMAKE_INSTALL_LIBDIR}/windrow)
 foreach(name ${plugins})
     if(NOT TARGET windrow-${name})
