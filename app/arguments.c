@@ -134,6 +134,8 @@ static wr_status parse_option(char **words, int *at, arguments *args)
     const char *value = equals ? equals + 1 : words[++*at];
     if (!value || !*value || (!equals && strncmp(value, "--", 2) == 0))
         return misuse("%s needs a value: %s %s", o->name, o->name, o->value);
+    if (is_named(word, "--with") && args->modules_named++)
+        return misuse("--with is given twice; list all the modules in one: --with disks,scalars");
     if (o->setting)
         return add_setting(args, o->setting, value);
     if (is_named(word, "--steps"))
@@ -156,6 +158,17 @@ static wr_status parse_command(const char *word, command *out)
     return misuse("there is no command '%s'; try `windrow run CASE` or `windrow --help`", word);
 }
 
+static wr_status refuse_second_case(const char *first, char **words, int at)
+{
+    const char *word = words[at], *before = words[at - 2];
+    if (strcmp(before, "--with") == 0)
+        return misuse("put commas between modules, and no blanks: --with disks,scalars");
+    if (strchr(word, '=') || strchr(first, '=') || strcmp(before, "--set") == 0)
+        return misuse("each setting needs its own --set, and no blanks: --set DOMAIN.Nx=128");
+    return misuse("there are two cases, '%s' and '%s'; give one, and begin an option with --",
+                  first, word);
+}
+
 static wr_status parse_case_and_options(int count, char **words, arguments *args)
 {
     args->settings = calloc((size_t)count, sizeof *args->settings);
@@ -164,8 +177,7 @@ static wr_status parse_case_and_options(int count, char **words, arguments *args
         if (words[at][0] == '-')
             status = parse_option(words, &at, args);
         else if (args->case_path)
-            status =
-                misuse("there are two cases, '%s' and '%s'; give one", args->case_path, words[at]);
+            status = refuse_second_case(args->case_path, words, at);
         else
             args->case_path = words[at];
     if (status == WR_OK && (!args->case_path || !*args->case_path))

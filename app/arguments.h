@@ -12,6 +12,7 @@ typedef struct arguments {
     long long steps;         /* or WR_DEFAULT_STEPS */
     char **settings;         /* the other options, each as "BLOCK.key=value" */
     int setting_count;
+    int modules_named; /* how often --with was given */
 
     const char *template_name; /* of new alone; or null */
 

@@ -174,12 +174,31 @@ static wr_status cannot_write(const char *path, wr_status status)
     return status;
 }
 
+/* Such as a lesgo.conf or a checkpoint; but /dev/stdout may lead to any file. */
+static bool holds_other_data(const char *path)
+{
+    struct stat about;
+    if (strncmp(path, "/dev/std", strlen("/dev/std")) == 0 || stat(path, &about) != 0 ||
+        !S_ISREG(about.st_mode))
+        return false;
+    FILE *stream = fopen(path, "re");
+    if (!stream)
+        return false;
+    const int first = fgetc(stream);
+    (void)fclose(stream);
+    return first != EOF && first != '{';
+}
+
 wr_status report_check_path(const char *path)
 {
     struct stat about;
     const bool existed = lstat(path, &about) == 0;
     if (existed && S_ISFIFO(about.st_mode))
         return WR_OK; /* its reader would take a close for the end */
+    if (holds_other_data(path)) {
+        complain("%s is there, and is not a report; name another file for --report", path);
+        return WR_BAD_INPUT;
+    }
     FILE *stream = fopen(path, "ae");
     if (!stream)
         return cannot_write(path, WR_BAD_INPUT);

@@ -44,6 +44,7 @@ static wr_status run_stages(wr_reading *reading, wr_text *text, const char *cons
     WR_TRY(wr_translate_old_keys(reading));
     WR_TRY(wr_check_and_derive(config, reading->log));
     wr_mention_unused_input(reading);
+    wr_mention_likely_slips(config, reading->log);
     return WR_OK;
 }
 

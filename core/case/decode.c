@@ -86,6 +86,9 @@ wr_status wr_decode_bytes(const char *name, const char *bytes, size_t size, wr_l
     if (starts_with(bytes, size, "PK\3\4") || starts_with(bytes, size, "\xD0\xCF\x11\xE0"))
         return wr_fail(log, WR_BAD_INPUT,
                        "%s: is a workbook or an archive; save it as CSV or as plain text", name);
+    if (starts_with(bytes, size, "\x89HDF"))
+        return wr_fail(log, WR_BAD_INPUT, "%s: is an HDF5 or netCDF file, where text is needed",
+                       name);
     *string = malloc(2 * size + 1);
     if (!*string)
         return wr_out_of_memory(log);

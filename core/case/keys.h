@@ -84,6 +84,7 @@ wr_status wr_read_override(wr_reading *reading, const char *override);
 wr_status wr_translate_old_keys(wr_reading *reading);
 wr_status wr_check_and_derive(wr_config *config, wr_log *log);
 void wr_mention_unused_input(const wr_reading *reading);
+void wr_mention_likely_slips(wr_config *config, wr_log *log);
 
 /* All of those stages on a text, which it cuts up: wr_config_read without wr_refuse_unbuilt. */
 wr_status wr_config_parse(wr_text *text, const char *const *overrides, int count,

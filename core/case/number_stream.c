@@ -51,9 +51,11 @@ wr_status wr_number_stream_read(wr_number_stream *s, double *values, size_t coun
             WR_TRY(next_part(s));
             continue;
         }
-        const char *word = wr_unquote(wr_cut_comment(s->part.line[++s->line], "!#"));
+        char *word = wr_cut_comment(s->part.line[++s->line], "!#");
+        for (size_t end = strlen(word); end > 0 && strchr(",; ", word[end - 1]);)
+            word[--end] = '\0';
         if (*word) {
-            WR_TRY(wr_text_real(&s->part, s->line, "the line", word, &values[n++]));
+            WR_TRY(wr_text_real(&s->part, s->line, "the line", wr_unquote(word), &values[n++]));
             s->found++;
         }
     }

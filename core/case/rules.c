@@ -204,6 +204,8 @@ static wr_status check_outputs(wr_config *config, wr_log *log)
 static wr_status check_windrow(wr_config *config, wr_log *log)
 {
     const wr_checker *c = &(wr_checker){config, log, "WINDROW"};
+    for (char *letter = config->windrow.backend; *letter; letter++)
+        *letter = (char)wr_lower(*letter);
     WR_TRY(wr_check_positive(c, "air_density"));
     WR_TRY(wr_check_within(c, "turbine_interval", 0, INT_MAX));
     WR_TRY(wr_check_within(c, "profile_start", 0, INT_MAX));

@@ -40,6 +40,7 @@ void wr_text_notice(const wr_text *text, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* Words. All work in place, and know only ASCII, whatever the locale. */
+int wr_lower(char c);
 char *wr_trim(char *string);
 /* The first of `marks` outside quotes, or the end. A quote without a partner is a plain letter. */
 char *wr_find_unquoted(char *string, const char *marks);

@@ -116,7 +116,7 @@ static const char *real_hint(const char *word)
 {
     if (strchr(word, ','))
         return "it must be one number, and the decimal mark is a point";
-    if (strpbrk(word, "*/^"))
+    if (strpbrk(word, "*/^") && strpbrk(word, "123456789"))
         return "it must be a plain number, since arithmetic is not worked out";
     return "it must be one finite number, such as 0.5 or 2e-4";
 }

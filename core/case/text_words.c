@@ -6,7 +6,7 @@
 
 enum { LONGEST_NAME = 64 };
 
-static int lower(char c)
+int wr_lower(char c)
 {
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
@@ -69,7 +69,7 @@ int wr_split(char *string, char **words, int capacity)
 
 bool wr_same_word(const char *a, const char *b)
 {
-    for (; *a && lower(*a) == lower(*b); a++)
+    for (; *a && wr_lower(*a) == wr_lower(*b); a++)
         b++;
     return *a == *b;
 }
@@ -91,10 +91,10 @@ int wr_misspelling(const char *word, const char *known)
                 edits[i][j] = i + j;
                 continue;
             }
-            const int a = lower(word[i - 1]), b = lower(known[j - 1]);
+            const int a = wr_lower(word[i - 1]), b = wr_lower(known[j - 1]);
             int best = least(edits[i - 1][j], edits[i][j - 1]) + 1;
             best = least(best, edits[i - 1][j - 1] + (a != b));
-            if (i > 1 && j > 1 && a == lower(known[j - 2]) && b == lower(word[i - 2]))
+            if (i > 1 && j > 1 && a == wr_lower(known[j - 2]) && b == wr_lower(word[i - 2]))
                 best = least(best, edits[i - 2][j - 2] + 1);
             edits[i][j] = best;
         }

@@ -43,7 +43,7 @@ static word plain_word(const char *start, size_t length)
     size_t used = 1;
     for (const char *c = start; c < start + length && used < WORD_SIZE - 2; c++)
         if (!strchr(" _-/.,#!()[]", *c))
-            out.text[used++] = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+            out.text[used++] = (char)wr_lower(*c);
     out.text[used] = ' ';
     return out;
 }
@@ -131,6 +131,9 @@ static wr_status take_row(wr_farm_layout *layout, const char *stem, const int *p
             return wr_text_fail(&csv->text, row->line,
                                 "the name must have at most %d bytes, and no control character",
                                 WR_LAYOUT_NAME_SIZE - 1);
+    if (strstr(" total totals sum mean average ", plain_word(name, strlen(name)).text))
+        return wr_text_fail(&csv->text, row->line,
+                            "the row '%s' is taken for a summary, not a turbine; remove it", name);
     if (*name)
         memcpy(row->name, name, strlen(name) + 1);
     else

@@ -54,6 +54,11 @@ def test_the_manual_has_every_option_and_report_field(windrow, make_case):
         (["run", "CASE", "--set", "DOMAIN.Nx=15"], "Nx"),
         (["run", "CASE", "--report", "CASE/missing/report.json"], "cannot write the report"),
         (["run", "CASE/missing"], "missing"),
+        (["run", "CASE", "--report", "CASE/lesgo.conf"], "is not a report"),
+        (["run", "CASE", "--with", "disks", "--with", "lines"], "given twice"),
+        (["run", "CASE", "--with", "disks", "lines"], "commas between modules"),
+        (["run", "CASE", "--set", "DOMAIN.Nx", "=", "8"], "no blanks"),
+        (["run", "CASE", "DOMAIN.Nx=8"], "its own --set"),
         (["bench", "CASE", "--steps", "0"], "at least one step"),
     ],
 )

@@ -66,7 +66,8 @@ def test_every_dialect_gives_the_same_places(windrow, disks, text):
         ("x,y\n1 250,300\n", "x is '1 250'"),
         ("x,y\n500 m,300\n", "x is '500 m'"),
         ("x,y\n500,#REF!\n", "y is '#REF!'"),
-        ("name,x,y\nA,1,1\nTotal\n", "farm.csv:3: x has no value"),
+        ("name,x,y\nA,1,1\nB\n", "farm.csv:3: x has no value"),
+        ("name,x,y\nA,1,1\nB,2,2\nTotal,3,3\n", "farm.csv:4: the row 'Total' is taken for a"),
         ('name,x,y\n"A,1,1\n', "farm.csv:2: has a quote that is never closed"),
         (
             "name,x,y\nA,1,1\nB,2,2\nA,3,3\n",

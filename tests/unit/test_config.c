@@ -152,6 +152,38 @@ static void keys_are_checked_only_where_they_act(void **state)
         assert_bad_input(input_parse(leftovers, switches[n].input, &config), switches[n].message);
 }
 
+static void likely_slips_get_a_notice(void **state)
+{
+    (void)state;
+    const char *sound = ROUGH "CORIOLIS {\ncoriolis_forcing = 1\n}\nWINDROW { with = scalars }\n"
+                              "TIME {\nuse_cfl_dt = T\ndt = 1\n}\n"
+                              "OUTPUT {\ncheckpoint_data = F\ncheckpoint_nskip = 5\n}";
+    const refusal slips[] = {
+        {"OUTPUT.checkpoint_nskip=9", "no effect while checkpoint_data is off"},
+        {"FLOW_COND.inflow_velocity=8", "no effect while inflow_type is off"},
+        {"TIME.dt=1e-4", "no effect while use_cfl_dt is on"},
+        {"TIME.cfl=1", "0.0625 is usual"},
+        {"DOMAIN.Lz=1000", "1000 km high"},
+        {"CORIOLIS.alpha=45", "in radians"},
+        {"CORIOLIS.fc=52", "in 1/s"},
+        {"SCALARS.scal_bot=15", "in kelvin"},
+        {"SCALARS.lapse_rate=3", "not K/km"},
+    };
+    wr_config config;
+    assert_ok(input_parse(sound, "WINDROW.backend=CUDA", &config));
+    assert_string_equal(input_notices(), "");
+    assert_string_equal(config.windrow.backend, "cuda");
+    wr_config_free(&config);
+    for (int n = 0; n < COUNT(slips); n++) {
+        assert_ok(input_parse(sound, slips[n].input, &config));
+        assert_message(input_notices(), slips[n].message);
+        wr_config_free(&config);
+    }
+    assert_ok(input_parse(ROUGH "TIME { cfl = 0.1 }", NULL, &config));
+    assert_message(input_notices(), "in.txt:4: TIME cfl has no effect while use_cfl_dt is off");
+    wr_config_free(&config);
+}
+
 static void points_just_outside_are_wrapped_with_a_notice(void **state)
 {
     (void)state;
@@ -251,6 +283,7 @@ int main(void)
         cmocka_unit_test(bad_grammar_names_its_line),
         cmocka_unit_test(bad_values_name_their_key),
         cmocka_unit_test(keys_are_checked_only_where_they_act),
+        cmocka_unit_test(likely_slips_get_a_notice),
         cmocka_unit_test(points_just_outside_are_wrapped_with_a_notice),
         cmocka_unit_test(the_grid_and_the_force_are_derived),
         cmocka_unit_test(the_windrow_block_says_what_options_say),

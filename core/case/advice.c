@@ -1,0 +1,99 @@
+/* Notices about settings that are allowed, but are more likely slips than meant. */
+#include "case/checker.h"
+
+#include <math.h>
+
+/* LESGO's files list every key beside its switch, so only a switch that was left out, or a key
+ * that was overridden, shows that someone expects an effect. */
+static void mention_missing_switches(wr_config *config, wr_log *log)
+{
+    static const struct {
+        const char *block, *key, *on_key;
+    } pairs[] = {
+        {"MODEL", "nu_molec", "molec"},
+        {"TIME", "cfl", "use_cfl_dt"},
+        {"FLOW_COND", "sponge_height", "use_sponge"},
+        {"FLOW_COND", "rms_random_force", "use_random_force"},
+        {"FLOW_COND", "inflow_velocity", "inflow_type"},
+        {"CORIOLIS", "G", "coriolis_forcing"},
+        {"SCALARS", "flux_bot", "lbc_scal"},
+        {"TURBINES", "tip_speed_ratio", "use_rotation"},
+        {"OUTPUT", "checkpoint_nskip", "checkpoint_data"},
+        {"OUTPUT", "tavg_nstart", "tavg_calc"},
+        {"OUTPUT", "domain_nskip", "domain_calc"},
+        {"OUTPUT", "point_loc", "point_calc"},
+        {"OUTPUT", "xplane_loc", "xplane_calc"},
+        {"OUTPUT", "yplane_loc", "yplane_calc"},
+        {"OUTPUT", "zplane_loc", "zplane_calc"},
+    };
+    /* These floors use the key whatever its switch says. */
+    const int floor = config->flow_cond.lbc_mom;
+    const char *used = floor == WR_MOM_INTEGRAL ? "cfl"
+                       : floor == WR_MOM_NO_SLIP || config->flow_cond.ubc_mom == WR_MOM_NO_SLIP
+                           ? "nu_molec"
+                           : "";
+    for (size_t n = 0; n < sizeof pairs / sizeof *pairs; n++) {
+        const char *block = pairs[n].block, *key = pairs[n].key, *on_key = pairs[n].on_key;
+        const bool expected = wr_config_is_set(config, block, on_key)
+                                  ? wr_config_is_overridden(config, block, key)
+                                  : wr_config_is_set(config, block, key);
+        if (expected && wr_key_number(config, block, on_key) == 0 && !wr_same_word(key, used))
+            wr_config_notice(config, log, block, key, "has no effect while %s is off", on_key);
+    }
+    if (config->time.use_cfl_dt && wr_config_is_overridden(config, "TIME", "dt"))
+        wr_config_notice(config, log, "TIME", "dt", "has no effect while use_cfl_dt is on");
+}
+
+static void mention_sizes(wr_config *config, wr_log *log)
+{
+    const wr_checker *c = &(wr_checker){config, log, "DOMAIN"};
+    const wr_domain_config *domain = &config->domain;
+    const double highest_likely = 30e3, highest_stable_cfl = 0.3;
+    if (domain->lz * domain->z_i > highest_likely)
+        wr_remark(c, domain->uniform_spacing ? "Lx" : "Lz",
+                  "makes the domain %g km high; lengths are in units of z_i, which is %g m",
+                  domain->lz * domain->z_i / 1000, domain->z_i);
+    if (domain->uniform_spacing && (wr_config_is_overridden(config, "DOMAIN", "Ly") ||
+                                    wr_config_is_overridden(config, "DOMAIN", "Lz")))
+        wr_remark(c, "uniform_spacing", "is true, so Ly and Lz have no effect");
+    if (config->time.use_cfl_dt && config->time.cfl > highest_stable_cfl)
+        wr_config_notice(config, log, "TIME", "cfl",
+                         "is %g, at which a turbulent flow blows up; 0.0625 is usual",
+                         config->time.cfl);
+}
+
+static void mention_units(wr_config *config, wr_log *log)
+{
+    const wr_checker *c = &(wr_checker){config, log, "CORIOLIS"};
+    const wr_coriolis_config *coriolis = &config->coriolis;
+    const wr_scalars_config *scalars = &config->scalars;
+    const int mode = coriolis->coriolis_forcing;
+    if ((mode == WR_CORIOLIS_FIXED || mode == WR_CORIOLIS_CONTROLLED) &&
+        fabs(coriolis->alpha) > 2 * M_PI)
+        wr_remark(c, "alpha", "is %g, over a whole turn; it is in radians", coriolis->alpha);
+    if (mode == WR_CORIOLIS_CONTROLLED && fabs(coriolis->phi_set) > 2 * M_PI)
+        wr_remark(c, "phi_set", "is %g, over a whole turn; it is in radians", coriolis->phi_set);
+    if (mode != WR_CORIOLIS_OFF && fabs(coriolis->fc) > 1)
+        wr_remark(c, "fc", "is %g; it is in 1/s, and at most 1.46e-4 on Earth", coriolis->fc);
+    if (!config->windrow.scalars || scalars->passive_scalar)
+        return;
+    c = &(wr_checker){config, log, "SCALARS"};
+    if (scalars->ic_theta.count > 0 && scalars->ic_theta.values[0] < scalars->t_scale / 2)
+        wr_remark(c, "ic_theta", "begins at %g, far below T_scale = %g; it is in kelvin",
+                  scalars->ic_theta.values[0], scalars->t_scale);
+    if (scalars->lbc_scal == 0 && scalars->scal_bot < scalars->t_scale / 2)
+        wr_remark(c, "scal_bot", "is %g, far below T_scale = %g; it is in kelvin",
+                  scalars->scal_bot, scalars->t_scale);
+    if (scalars->lbc_scal == 1 && fabs(scalars->flux_bot) > 2)
+        wr_remark(c, "flux_bot", "is %g; it is in K m/s, of which 1 is about 1200 W/m^2",
+                  scalars->flux_bot);
+    if (fabs(scalars->lapse_rate) > 0.5)
+        wr_remark(c, "lapse_rate", "is %g; it is in K/m, not K/km", scalars->lapse_rate);
+}
+
+void wr_mention_likely_slips(wr_config *config, wr_log *log)
+{
+    mention_missing_switches(config, log);
+    mention_sizes(config, log);
+    mention_units(config, log);
+}
