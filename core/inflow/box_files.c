@@ -3,17 +3,18 @@
 #include "case/number_stream.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
-static wr_status read_component(wr_number_stream *r, wr_device *device, long long due,
-                                double *plane, size_t plane_size, double *to)
+static wr_status read_component(wr_number_stream *r, wr_device *device, long long due, double *to)
 {
-    /* One plane more than is due shows a file that is too long. */
-    for (long long first = 0; first <= due && r->found == first; first += (long long)plane_size) {
-        WR_TRY(wr_number_stream_read(r, plane, plane_size));
-        if (first < due && !device->rehearsal)
-            WR_TRY(wr_upload(device, WR_AT_tables, to + first, plane, plane_size * sizeof *to));
+    enum { BATCH = 8192 };
+    double batch[BATCH];
+    /* Reading past what is due shows a file that is too long. */
+    for (long long first = 0; first <= due && r->found == first; first += BATCH) {
+        WR_TRY(wr_number_stream_read(r, batch, BATCH));
+        if (first < r->found && r->found <= due && !device->rehearsal)
+            WR_TRY(wr_upload(device, WR_AT_tables, to + first, batch,
+                             (size_t)(r->found - first) * sizeof *to));
     }
     if (r->found == due)
         return WR_OK;
@@ -28,21 +29,17 @@ static wr_status read_file(const wr_config *config, wr_device *device, int axis,
     const wr_flow_cond_config *keys = &config->flow_cond;
     const char *key = (const char *[]){"u_file", "v_file", "w_file"}[axis];
     const char *name = (const char *[]){keys->u_file, keys->v_file, keys->w_file}[axis];
-    const size_t plane_size = (size_t)keys->ny_hit * keys->nz_hit;
+    const long long due = (long long)keys->nx_hit * keys->ny_hit * keys->nz_hit;
     char path[WR_PATH_SIZE];
     double *values;
     WR_TRY(wr_path_join(path, device->log, *name == '/' ? "" : config->folder, "%s", name));
-    WR_TRY(wr_alloc(device, plane_size * keys->nx_hit * sizeof *values, &values));
+    WR_TRY(wr_alloc(device, (size_t)due * sizeof *values, &values));
     box->values[axis] = values;
-    const long long due = (long long)plane_size * keys->nx_hit;
     wr_number_stream r;
     if (!wr_number_stream_open(path, device->log, &r))
         return wr_config_fail(config, device->log, "FLOW_COND", key, "names %s: %s", path,
                               strerror(errno));
-    double *plane = calloc(plane_size, sizeof *plane);
-    const wr_status status = plane ? read_component(&r, device, due, plane, plane_size, values)
-                                   : wr_out_of_memory(device->log);
-    free(plane);
+    const wr_status status = read_component(&r, device, due, values);
     wr_number_stream_close(&r);
     return status;
 }

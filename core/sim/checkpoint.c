@@ -178,8 +178,12 @@ static wr_status find(wr_sim *sim, wr_checkpoint_header *header)
 
 wr_status wr_checkpoint_find(wr_sim *sim, wr_checkpoint_header *header)
 {
-    if (wr_is_root(sim->ranks))
+    wr_replacement next;
+    if (wr_is_root(sim->ranks)) {
         WR_TRY(find(sim, header));
+        WR_TRY(draft_of(sim, &next));
+        header->drafted = wr_path_exists(next.aside);
+    }
     return wr_ranks_broadcast(sim->ranks, header, sizeof *header);
 }
 
@@ -189,12 +193,6 @@ wr_status wr_checkpoint_find_previous(wr_sim *sim, wr_checkpoint_header *header)
     if (wr_is_root(sim->ranks))
         (void)examine(sim, true, &version, header);
     return wr_ranks_broadcast(sim->ranks, header, sizeof *header);
-}
-
-bool wr_checkpoint_has_draft(wr_sim *sim)
-{
-    wr_replacement file;
-    return draft_of(sim, &file) == WR_OK && wr_path_exists(file.aside);
 }
 
 /* Turns a checkpoint's modes into values at its own grid's points, on the host. */

@@ -8,6 +8,7 @@
 typedef struct wr_checkpoint_header {
     bool found;
     bool previous; /* the newest is damaged or gone, and this is the one before */
+    bool drafted;  /* a run was killed while it saved the next */
     wr_grid grid;
     wr_clock clock;
 } wr_checkpoint_header;
@@ -25,9 +26,6 @@ const char *wr_checkpoint_name(bool previous);
 wr_status wr_checkpoint_find(wr_sim *sim, wr_checkpoint_header *header);
 /* The previous one, without a word if it is missing or damaged. */
 wr_status wr_checkpoint_find_previous(wr_sim *sim, wr_checkpoint_header *header);
-
-/* Whether a run was killed while it saved. */
-bool wr_checkpoint_has_draft(wr_sim *sim);
 
 /* Restores all but the clock. From another grid, the velocity is interpolated. Damage is no
  * failure: it goes into sim->checkpoint_faults on all ranks, and the modules must be made anew. */

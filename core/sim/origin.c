@@ -69,6 +69,7 @@ static wr_status choose(wr_sim *sim)
         WR_TRY(choose_lesgo_or_recipe(sim, time));
     }
     origin->previous = header.previous;
+    origin->drafted = header.drafted;
     if (cumulative)
         return WR_OK;
     if (origin->kind == WR_FROM_CHECKPOINT && origin->clock.step > 0)
@@ -92,7 +93,7 @@ static wr_status rejoin(wr_sim *ahead, wr_sim *behind)
     const long long left = steps_left(behind, behind->origin.clock);
     if (steps_left(ahead, ahead->origin.clock) >= left ||
         ahead->origin.kind != WR_FROM_CHECKPOINT ||
-        !(behind->origin.previous || wr_checkpoint_has_draft(behind)))
+        !(behind->origin.previous || behind->origin.drafted))
         return WR_OK;
     wr_checkpoint_header header;
     WR_TRY(wr_checkpoint_find_previous(ahead, &header));

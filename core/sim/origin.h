@@ -11,6 +11,7 @@ typedef struct wr_origin {
     wr_clock clock;   /* that the run starts with */
     wr_lesgo_set set; /* for WR_FROM_LESGO */
     bool previous; /* for WR_FROM_CHECKPOINT: the newest is unusable, and this is the one before */
+    bool drafted;  /* a run was killed while it saved a later checkpoint */
     char words[160];
 } wr_origin;
 
