@@ -28,7 +28,7 @@ static const option options[] = {
     {"--set", "BLOCK.key=value", "%s", "override a key of lesgo.conf; may be repeated"},
     {"--steps", "N", NULL, "take N more steps, whatever nsteps says"},
     {"--lesgo-files", NULL, "WINDROW.lesgo_files=true",
-     "also write LESGO's restart and series files"},
+     "also write LESGO's restart and output files"},
     {"--no-output", NULL, "WINDROW.output=false", "write nothing into CASE"},
     {"--report", "FILE", NULL, "write a JSON summary"},
     {"--backends", "A,B,...", NULL, "verify: each as NAME[:fused|library][:double|single]"},

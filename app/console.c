@@ -98,8 +98,6 @@ static int terminal_room(void)
 
 static bool is_due(const progress_line *line, long long step, double now)
 {
-    if (step == line->last_step)
-        return true;
     if (line->on_terminal)
         return step == line->first_step + 1 || now - line->shown_at >= TERMINAL_SECONDS;
     return step % line->report_interval == 0 || now - line->shown_at >= SILENT_SECONDS;
@@ -108,15 +106,18 @@ static bool is_due(const progress_line *line, long long step, double now)
 void progress_show(progress_line *line, const wr_progress *progress)
 {
     const double now = wall_clock();
-    if (!is_due(line, progress->step, now))
+    double left = (double)(line->last_step - progress->step);
+    if (line->end_time > 0)
+        left = fmin(left, fmax(ceil((line->end_time - progress->time) / progress->dt - 1e-6), 0));
+    if (left > 0 && !is_due(line, progress->step, now))
         return;
     const double each = fmax(now - line->began, 0) / (double)(progress->step - line->first_step);
     char text[200];
-    (void)snprintf(text, sizeof text,
-                   "step %lld/%lld  time %.6g s  CFL %.3g  %.3g ns/cell-step  %s left",
-                   progress->step, line->last_step, progress->time, progress->cfl,
-                   1e9 * each / (double)line->cells,
-                   duration_in_words(each * (double)(line->last_step - progress->step)).text);
+    (void)snprintf(
+        text, sizeof text, "step %lld/%lld  time %.6g s  CFL %.3g  %.3g ns/cell-step  %s left",
+        progress->step, line->end_time > 0 ? progress->step + (long long)left : line->last_step,
+        progress->time, progress->cfl, 1e9 * each / (double)line->cells,
+        duration_in_words(each * left).text);
     if (line->on_terminal)
         printf("\r%.*s\033[K", terminal_room(), text);
     else

@@ -19,6 +19,7 @@ phrase power_in_words(double watts);
 typedef struct progress_line {
     long long first_step, last_step, cells;
     int report_interval;
+    double end_time;        /* s; 0 if only `last_step` ends the run */
     double began, shown_at; /* s of wall clock */
     bool on_terminal;
     bool unfinished; /* the terminal's cursor stands at its end */

@@ -54,11 +54,15 @@ static wr_status run(wr_sim *sim, long long steps, progress_line *line, report *
                    steps < 0                           ? d->last_step
                    : steps > LLONG_MAX - d->first_step ? LLONG_MAX
                                                        : d->first_step + steps);
+    line->end_time = steps < 0 ? d->end_time : 0;
     status = wr_sim_run(sim, steps, observe, line, &out->results);
     progress_break(line);
     if (status != WR_OK && status != WR_STOPPED)
         return status;
     out->end = wr_sim_progress(sim);
+    if (out->results.steps == 0 && steps < 0 && d->first_step < d->last_step)
+        complain("notice: WINDROW end_time, %g s, is already reached; raise it, or use --steps",
+                 d->end_time);
     if (out->results.steps == 0)
         return status;
     print_run(&out->results, out->end);
@@ -93,8 +97,7 @@ static wr_status work_on_case(const arguments *args, wr_world *world)
     if (args->command == RUN)
         catch_signals();
     report out = {.status = wr_sim_open(args->case_path, &options, &sim)};
-    if (out.status == WR_OK)
-        out.status = wr_sim_check_steps(sim, args->steps);
+
     const bool opened = out.status == WR_OK;
     if (opened) {
         out.run = wr_sim_describe(sim);

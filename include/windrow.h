@@ -104,6 +104,7 @@ typedef struct wr_description {
     long long first_step; /* the steps taken before this run */
     long long last_step;  /* TIME nsteps */
     int report_interval;  /* OUTPUT wbase */
+    double end_time;      /* s: WINDROW end_time, or 0 */
 } wr_description;
 
 wr_description wr_sim_describe(const wr_sim *sim);
@@ -111,8 +112,7 @@ wr_description wr_sim_describe(const wr_sim *sim);
 /* WR_NO_RESOURCE if the case is too large for its device. wr_sim_start checks this first. */
 wr_status wr_sim_fits(wr_sim *sim);
 
-/* WR_BAD_INPUT if the next `steps` steps (if negative, those up to TIME nsteps) ask for something
- * that cannot be done. wr_sim_run checks this first. */
+/* Always WR_OK: a case that has opened can take any number of steps. */
 wr_status wr_sim_check_steps(wr_sim *sim, long long steps);
 
 /* Allocates, and sets the fields from the newest restart in the case, or else from a recipe. Unless
@@ -173,8 +173,9 @@ typedef struct wr_results {
 
 enum { WR_DEFAULT_STEPS = -1 };
 
-/* Takes `steps` steps, or by default those up to TIME nsteps, and then a checkpoint. It gives
- * WR_STOPPED, with results, if `observer` (which may be null) or TIME runtime ended it early. */
+/* Takes `steps` steps, or by default those up to TIME nsteps or WINDROW end_time, and then a
+ * checkpoint. It gives WR_STOPPED, with results, if `observer` (which may be null) or TIME runtime
+ * ended it early. */
 wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *context,
                      wr_results *results);
 

@@ -147,10 +147,20 @@ wr_status wr_temperature_update_surface(wr_temperature *temperature, double tabl
                      wr_point_box(spectral, (wr_levels){0, 1}, 14), &args);
 }
 
+wr_heat_args wr_temperature_flux_args(const wr_temperature *temperature, wr_stress_args stress)
+{
+    const wr_config *config = temperature->flow->config;
+    return (wr_heat_args){.stress = stress,
+                          .theta = temperature->theta,
+                          .floor_flux = wr_plane_view(temperature->flow->spectral,
+                                                      temperature->surface, WR_SURFACE_FLUX, 0),
+                          .per_prandtl = 1 / config->scalars.pr_sgs,
+                          .lapse_rate = wr_lapse_rate(config)};
+}
+
 wr_heat_args wr_temperature_join(wr_temperature *temperature, wr_flow_terms *terms,
                                  wr_weights weights)
 {
-    const wr_config *config = temperature->flow->config;
     wr_advance_args *advance = &terms->advance;
     advance->components = WR_THETA + 1;
     advance->value[WR_THETA] = temperature->theta;
@@ -162,12 +172,7 @@ wr_heat_args wr_temperature_join(wr_temperature *temperature, wr_flow_terms *ter
     advance->now[WR_THETA] = temperature->has_history ? weights.pressure : dt;
     advance->before[WR_THETA] = dt - advance->now[WR_THETA];
     temperature->has_history = true;
-    return (wr_heat_args){.stress = terms->stress,
-                          .theta = temperature->theta,
-                          .floor_flux = wr_plane_view(temperature->flow->spectral,
-                                                      temperature->surface, WR_SURFACE_FLUX, 0),
-                          .per_prandtl = 1 / config->scalars.pr_sgs,
-                          .lapse_rate = wr_lapse_rate(config)};
+    return wr_temperature_flux_args(temperature, terms->stress);
 }
 
 wr_status wr_temperature_add_buoyancy(wr_temperature *temperature, wr_weights weights)

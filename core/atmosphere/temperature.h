@@ -37,6 +37,8 @@ wr_status wr_temperature_settle(wr_temperature *temperature);
 /* Replaces the neutral floor that wr_walls_update left. `table_time` is in s. */
 wr_status wr_temperature_update_surface(wr_temperature *temperature, double table_time);
 
+wr_heat_args wr_temperature_flux_args(const wr_temperature *temperature, wr_stress_args stress);
+
 /* Adds theta to a time advance, and gives the arguments of its flux term. */
 wr_heat_args wr_temperature_join(wr_temperature *temperature, wr_flow_terms *terms,
                                  wr_weights weights);

@@ -26,3 +26,6 @@ wr_status wr_check_bounded(const wr_checker *c, const char *key);
 /* The parts of wr_check_and_derive that air_rules.c holds. */
 wr_status wr_check_atmosphere(wr_config *config, wr_log *log);
 wr_status wr_check_inflow(wr_config *config, wr_log *log);
+
+/* The part that output_rules.c holds. It comes first, since it can turn outputs on. */
+wr_status wr_settle_output_choices(wr_config *config, wr_log *log);

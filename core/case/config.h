@@ -7,6 +7,7 @@
 #include "base/path.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 enum { WR_NAME_SIZE = 256 };
 
@@ -18,6 +19,11 @@ enum { WR_INFLOW_NONE, WR_INFLOW_UNIFORM, WR_INFLOW_BOX, WR_INFLOW_SHIFTED, WR_I
 
 /* coriolis_forcing. */
 enum { WR_CORIOLIS_OFF, WR_CORIOLIS_FIXED, WR_CORIOLIS_CONTROLLED, WR_CORIOLIS_TABLE };
+
+/* mean_precision. */
+enum { WR_MEANS_AS_RUN, WR_MEANS_DOUBLE, WR_MEANS_SINGLE };
+
+typedef uint64_t wr_fields; /* a set of those in fields.h */
 
 typedef struct wr_list {
     double *values; /* in a list of points, x, y and z of each in turn */
@@ -136,6 +142,15 @@ typedef struct wr_windrow_config {
     int turbine_interval; /* steps between records of turbines.nc; 0 chooses */
     bool profiles;
     int profile_start, profile_interval; /* steps */
+    bool spectra;
+    char mean_fields[WR_NAME_SIZE], snapshot_fields[WR_NAME_SIZE];
+    wr_fields averaged, in_snapshots; /* what those two come to; none if that output is off */
+    int mean_precision;
+    double end_time; /* s; 0 for none */
+    /* Each is empty, or an interval and perhaps a first and a last time, in s. */
+    wr_list tavg_seconds, point_seconds, domain_seconds, xplane_seconds, yplane_seconds,
+        zplane_seconds, checkpoint_seconds, profile_seconds, series_seconds, turbine_seconds,
+        plane_seconds;
 } wr_windrow_config;
 
 typedef struct wr_config {
@@ -163,10 +178,6 @@ void wr_config_defaults(wr_config *config);
 wr_status wr_config_read(const char *path, const char *const *overrides, int count, wr_log *log,
                          wr_config *config);
 void wr_config_free(wr_config *config);
-
-/* Refuses an output that is not built and would come due in steps `first` to `last`. */
-wr_status wr_config_refuse_outputs(const wr_config *config, long long first, long long last,
-                                   wr_log *log);
 
 /* Whether the file or an override gave the key. */
 bool wr_config_is_set(const wr_config *config, const char *block, const char *key);

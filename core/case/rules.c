@@ -221,6 +221,7 @@ wr_status wr_check_and_derive(wr_config *config, wr_log *log)
     WR_TRY(settle_flow(config, log));
     WR_TRY(wr_check_atmosphere(config, log));
     WR_TRY(wr_check_inflow(config, log));
+    WR_TRY(wr_settle_output_choices(config, log));
     WR_TRY(check_outputs(config, log));
     return check_windrow(config, log);
 }

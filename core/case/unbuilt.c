@@ -25,30 +25,3 @@ wr_status wr_refuse_unbuilt(const wr_config *config, wr_log *log)
     };
     return refuse_any(config, log, requests, sizeof requests / sizeof *requests);
 }
-
-static bool comes_due(long long start, long long end, long long skip, long long first,
-                      long long last)
-{
-    const long long due = first <= start ? start : first + (skip - (first - start) % skip) % skip;
-    return due <= end && due <= last;
-}
-
-#define DUE(name)                                                                                  \
-    output->name##_calc &&comes_due(output->name##_nstart, output->name##_nend,                    \
-                                    output->name##_nskip, first, last),                            \
-        "OUTPUT", #name "_calc"
-
-wr_status wr_config_refuse_outputs(const wr_config *config, long long first, long long last,
-                                   wr_log *log)
-{
-    const wr_output_config *output = &config->output;
-    const request requests[] = {
-        {DUE(tavg), "averaging of whole fields", "set it to false"},
-        {DUE(point), "output at points", "set it to false"},
-        {DUE(domain), "output of snapshots", "set it to false"},
-        {DUE(xplane), "output of x planes", "set it to false"},
-        {DUE(yplane), "output of y planes", "set it to false"},
-        {DUE(zplane), "output of z planes", "set it to false"},
-    };
-    return refuse_any(config, log, requests, sizeof requests / sizeof *requests);
-}

@@ -85,7 +85,7 @@ static void mention_retired(const wr_reading *reading)
                   list);
     if (reading->old.spectra_calc)
         wr_config_notice(config, reading->log, "OUTPUT", "spectra_calc",
-                         "is an old key; no spectra are written");
+                         "is an old key; no spectra are written unless WINDROW spectra is true");
 }
 
 void wr_mention_unused_input(const wr_reading *reading)

@@ -9,8 +9,8 @@
       "only the tables of the chosen models are made and sent")                                    \
     X(wall_stress, "boundary plane", "relocate", "two numbers a wall", "report steps",             \
       "wall models run on the device; their plane means come back")                                \
-    X(output_planes, "boundary plane", "slice", "one plane a field", "output steps",               \
-      "planes of velocity for files")                                                              \
+    X(output_planes, "boundary plane", "slice", "planes, lines or points", "output steps",         \
+      "planes, probes and snapshots for files")                                                    \
     X(departure, "conditional", "gate", "one number", "Lagrangian updates",                        \
       "the largest vertical departure sizes the window of levels")                                 \
     X(mean_mode, "spectral mode", "slice", "one column of zero-wavenumber modes", "on demand",     \
@@ -31,6 +31,8 @@
       "the largest velocity over cell size")                                                       \
     X(diagnostics, "diagnostics", "relocate", "a few numbers a level", "report steps",             \
       "energy, divergence and averages are reduced on the device")                                 \
+    X(averages, "diagnostics", "gate", "one plane at a time", "checkpoints",                       \
+      "averages of fields and spectra are kept on the device, and copied only for files")          \
     X(halo, "boundary plane", "overlap", "a few planes a neighbour", "steps with staged ranks",    \
       "ghost levels pass through the host only where MPI and IPC cannot take them")                \
     X(solve_interface, "serial chain", "relocate", "five planes", "steps with staged ranks",       \

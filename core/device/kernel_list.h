@@ -44,6 +44,15 @@
     X(sample_lines, WR_ANY_ORDER)                                                                  \
     X(spread_lines, WR_ANY_ORDER)                                                                  \
     X(pack_line_force, WR_ANY_ORDER)                                                               \
+    X(sample_gradients, WR_ANY_ORDER)                                                              \
+    X(sample_fluxes, WR_ANY_ORDER)                                                                 \
+    X(sample_pressure, WR_ANY_ORDER)                                                               \
+    X(add_planes, WR_ANY_ORDER)                                                                    \
+    X(update_mean, WR_ANY_ORDER)                                                                   \
+    X(update_covariance, WR_ANY_ORDER)                                                             \
+    X(exchange_store, WR_ANY_ORDER)                                                                \
+    X(probe, WR_ANY_ORDER)                                                                         \
+    X(add_spectrum, WR_ANY_ORDER)                                                                  \
     X(level_mean, WR_ANY_ORDER)
 
 /* X(name, values, combine): void wr_<name>_at(const wr_<name>_args *, int i, int j, int k,

@@ -55,7 +55,7 @@ static wr_record slab_record(const wr_lesgo_set *set, FILE *stream)
 {
     const int64_t bytes = field_offset(set, whole_fields(set)) +
                           (set->scalar ? row_bytes(set, WR_LESGO_PSI_M) * set->grid.ny : 0);
-    return (wr_record){stream, bytes, WR_RECORD_PIECE, 0};
+    return (wr_record){stream, bytes, WR_RECORD_PIECE, 0, 0};
 }
 
 static wr_status slab_path(const wr_lesgo_set *set, int slab, char path[WR_PATH_SIZE])
@@ -108,7 +108,7 @@ wr_status wr_lesgo_set_read_grid(wr_lesgo_set *set)
     if (!wr_path_exists(path))
         return WR_OK;
     grid_record g;
-    const wr_record record = {fopen(path, "rbe"), sizeof g, WR_RECORD_PIECE, 0};
+    const wr_record record = {fopen(path, "rbe"), sizeof g, WR_RECORD_PIECE, 0, 0};
     if (!record.stream)
         return read_failed(path, set->log);
     const bool whole = wr_record_is_framed(&record) && wr_record_read(&record, 0, &g, sizeof g);
@@ -228,10 +228,8 @@ static wr_status draft_slab(const set_writer *writer, int slab)
 static wr_status settle_slab(const wr_lesgo_set *set, int slab, wr_status status)
 {
     char path[WR_PATH_SIZE];
-    wr_replacement file;
     WR_TRY(slab_path(set, slab, path));
-    WR_TRY(wr_replacement_name(path, set->log, &file));
-    return wr_replacement_finish(&file, status);
+    return wr_replacement_settle(path, set->log, status);
 }
 
 static wr_status write_grid(const wr_lesgo_set *set)
@@ -243,7 +241,7 @@ static wr_status write_grid(const wr_lesgo_set *set)
     wr_replacement file;
     WR_TRY(wr_path_join(path, set->log, set->folder, "grid.out"));
     WR_TRY(wr_replacement_open(path, set->log, &file));
-    wr_record record = {file.stream, sizeof g, WR_RECORD_PIECE, 0};
+    wr_record record = {file.stream, sizeof g, WR_RECORD_PIECE, 0, 0};
     wr_record_write(&record, &g, sizeof g);
     return wr_replacement_finish(&file, WR_OK);
 }

@@ -2,7 +2,6 @@
 
 #include "io/hdf5_change.h"
 #include "io/hdf5_file.h"
-#include "io/replace.h"
 
 #include <errno.h>
 #include <hdf5_hl.h>
@@ -23,7 +22,7 @@ typedef struct shape {
 
 static bool grows(const wr_nc_variable *variable)
 {
-    return variable->axes[0] && strcmp(variable->axes[0], "time") == 0;
+    return variable->axes[0] && strncmp(variable->axes[0], "time", 4) == 0;
 }
 
 static bool is_dimension(const wr_nc_variable *variable)
@@ -52,11 +51,14 @@ size_t wr_netcdf_record_size(const wr_nc_file *file)
     return size;
 }
 
+static wr_status write_failed(const wr_nc_file *file)
+{
+    return wr_fail(file->log, WR_NO_RESOURCE, "cannot write %s: %s", file->path, wr_hdf5_reason());
+}
+
 static wr_status close_written(const wr_nc_file *file, hid_t id, bool written)
 {
-    if (wr_hdf5_end_change(file->path, id, written))
-        return WR_OK;
-    return wr_fail(file->log, WR_NO_RESOURCE, "cannot write %s: %s", file->path, wr_hdf5_reason());
+    return wr_hdf5_end_change(file->path, id, written) ? WR_OK : write_failed(file);
 }
 
 static bool annotate(hid_t id, const char *object, const char *name, const char *text)
@@ -67,7 +69,9 @@ static bool annotate(hid_t id, const char *object, const char *name, const char 
 static hid_t stored_type(const wr_nc_variable *variable)
 {
     if (!variable->labels)
-        return H5Tcopy(variable->integer ? H5T_STD_I64LE : H5T_IEEE_F64LE);
+        return H5Tcopy(variable->integer  ? H5T_STD_I64LE
+                       : variable->single ? H5T_IEEE_F32LE
+                                          : H5T_IEEE_F64LE);
     const hid_t type = wr_hdf5_text_type(H5T_VARIABLE);
     (void)H5Tset_cset(type, H5T_CSET_UTF8);
     return type;
@@ -79,8 +83,11 @@ static hid_t create_dataset(hid_t id, const wr_nc_variable *variable, shape s, h
     shape largest = s;
     (void)H5Pset_obj_track_times(storage, false);
     if (grows(variable)) {
-        s.extent[0] = (CHUNK_VALUES + s.values - 1) / s.values;
-        (void)H5Pset_chunk(storage, s.rank, s.extent);
+        shape chunk = s;
+        chunk.extent[0] = (CHUNK_VALUES + s.values - 1) / s.values;
+        if (s.rank == WR_NC_MAX_AXES && s.values / s.extent[1] >= CHUNK_VALUES)
+            chunk.extent[1] = 1; /* one plane, which keeps it below HDF5's 4 GiB */
+        (void)H5Pset_chunk(storage, s.rank, chunk.extent);
         s.extent[0] = 0;
         largest.extent[0] = H5S_UNLIMITED;
     }
@@ -116,24 +123,25 @@ static bool define(const wr_nc_file *file, hid_t id, const wr_nc_variable *v)
                 annotate(id, v->name, "long_name", v->long_name) &&
                 annotate(id, v->name, "standard_name", v->standard_name) &&
                 annotate(id, v->name, "positive", height ? "up" : NULL);
-    if (done && !grows(v))
+    if (done && (v->values || v->labels))
         done = H5Dwrite(dataset, v->labels ? type : H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL,
                         H5P_DEFAULT, v->labels ? (const void *)v->labels : v->values) >= 0;
     (void)wr_hdf5_close(type);
     return wr_hdf5_close(dataset) >= 0 && done;
 }
 
-wr_status wr_netcdf_create(const wr_nc_file *file)
+wr_status wr_netcdf_begin(const wr_nc_file *file, wr_nc_draft *draft)
 {
-    wr_replacement draft;
-    WR_TRY(wr_replacement_name(file->path, file->log, &draft));
+    draft->file = file;
+    WR_TRY(wr_replacement_name(file->path, file->log, &draft->replacement));
     const hid_t access = wr_hdf5_access(FORMAT), creation = H5Pcreate(H5P_FILE_CREATE);
     /* netCDF lists variables in the order in which they were made. */
     (void)H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
     (void)H5Pset_attr_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED);
     (void)H5Pset_obj_track_times(creation, false);
     errno = 0;
-    const hid_t id = H5Fcreate(draft.aside, H5F_ACC_TRUNC, creation, access);
+    const hid_t id = draft->id =
+        H5Fcreate(draft->replacement.aside, H5F_ACC_TRUNC, creation, access);
     (void)wr_hdf5_close(creation);
     (void)wr_hdf5_close(access);
     bool done = id >= 0 && annotate(id, "/", "Conventions", "CF-1.9") &&
@@ -141,7 +149,33 @@ wr_status wr_netcdf_create(const wr_nc_file *file)
                 annotate(id, "/", "source", "Windrow " WR_VERSION);
     for (int i = 0; i < file->count && done; i++)
         done = define(file, id, &file->variables[i]);
-    return wr_replacement_finish(&draft, close_written(file, id, done));
+    return done ? WR_OK : wr_netcdf_finish(draft, write_failed(file));
+}
+
+wr_status wr_netcdf_put_level(wr_nc_draft *draft, const wr_nc_variable *variable, int level,
+                              const double *values)
+{
+    const hsize_t start[WR_NC_MAX_AXES] = {level};
+    shape s = shape_of(draft->file, variable);
+    s.extent[0] = 1;
+    errno = 0;
+    const hid_t dataset = H5Dopen2(draft->id, variable->name, H5P_DEFAULT);
+    const bool done = wr_hdf5_write_block(dataset, start, s.extent, values) >= 0;
+    return wr_hdf5_close(dataset) >= 0 && done ? WR_OK : write_failed(draft->file);
+}
+
+wr_status wr_netcdf_finish(wr_nc_draft *draft, wr_status status)
+{
+    if (wr_hdf5_close(draft->id) < 0 && status == WR_OK)
+        status = write_failed(draft->file);
+    return wr_replacement_finish(&draft->replacement, status);
+}
+
+wr_status wr_netcdf_create(const wr_nc_file *file)
+{
+    wr_nc_draft draft;
+    WR_TRY(wr_netcdf_begin(file, &draft));
+    return wr_netcdf_finish(&draft, WR_OK);
 }
 
 /* Its rank is -1 if there is no such dataset. */

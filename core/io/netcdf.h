@@ -3,15 +3,17 @@
  */
 #pragma once
 
-#include "base/log.h"
+#include "io/replace.h"
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum { WR_NC_MAX_AXES = 4 };
 
-/* A variable whose only axis is itself is a dimension. One whose first axis is "time" grows by
- * records; any other is constant, and has `values` or `labels`. */
+/* A variable whose only axis is itself is a dimension. One whose first axis is "time", or starts
+ * so, grows by records. Any other is constant, and has `values` or `labels`, or else is too large
+ * for the host and is put level by level. */
 typedef struct wr_nc_variable {
     const char *name;
     const char *axes[WR_NC_MAX_AXES];
@@ -19,8 +21,8 @@ typedef struct wr_nc_variable {
     const char *standard_name; /* may be null */
     const double *values;
     const char *const *labels;
-    int length;   /* of a constant dimension */
-    bool integer; /* stored as such */
+    int length;           /* of a constant dimension */
+    bool integer, single; /* stored as such, and otherwise as doubles */
 } wr_nc_variable;
 
 typedef struct wr_nc_file {
@@ -36,6 +38,20 @@ size_t wr_netcdf_record_size(const wr_nc_file *file);
 /* Replaces the file atomically, by one with no records. */
 wr_status wr_netcdf_create(const wr_nc_file *file);
 
+/* The same in parts, for a file with variables of [level][row][column] that are put one level at a
+ * time. After a successful begin, finish it whatever happens; `status` is passed on. */
+typedef struct wr_nc_draft {
+    const wr_nc_file *file;
+    wr_replacement replacement;
+    int64_t id;
+} wr_nc_draft;
+
+wr_status wr_netcdf_begin(const wr_nc_file *file, wr_nc_draft *draft);
+wr_status wr_netcdf_put_level(wr_nc_draft *draft, const wr_nc_variable *variable, int level,
+                              const double *values);
+wr_status wr_netcdf_finish(wr_nc_draft *draft, wr_status status);
+
+/* These three touch only the variables that `file` lists, so one file can hold several series. */
 wr_status wr_netcdf_append(const wr_nc_file *file, const double *records, size_t count);
 
 /* Whether the file on the disk can be read, and has these variables, shapes and constants. */

@@ -33,7 +33,7 @@ static int32_t trailing_count(const wr_record *record, int64_t piece)
 /* Where in the file byte `offset` of the data lies. */
 static int64_t place_of(const wr_record *record, int64_t offset)
 {
-    return offset + COUNT_BYTES + offset / record->piece * FRAME_BYTES;
+    return record->start + offset + COUNT_BYTES + offset / record->piece * FRAME_BYTES;
 }
 
 static bool read_at(FILE *stream, int64_t place, void *to, int64_t bytes)

@@ -1,4 +1,4 @@
-/* A file that is one unformatted Fortran record, as the GNU compiler writes it: the data between
+/* One unformatted Fortran record, as the GNU compiler writes it: the data between
  * two int32 byte counts, or in several such pieces if it is long. */
 #pragma once
 
@@ -14,12 +14,13 @@ typedef struct wr_record {
     int64_t bytes;    /* of data */
     int64_t piece;    /* WR_RECORD_PIECE, but for tests */
     int64_t position; /* in the data, of the next write */
+    int64_t start;    /* in the file, for reading one of several records */
 } wr_record;
 
-/* The length of the whole file. */
+/* What it takes of the file. */
 int64_t wr_record_file_bytes(const wr_record *record);
 
-/* Whether every count in the file is the one that a record of this size has. */
+/* Whether each of its counts is the one that a record of this size has. */
 bool wr_record_is_framed(const wr_record *record);
 
 /* Reads from `offset` in the data; false if the file fails or ends. */

@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* `count` rows of `columns` numbers that follow one another in `values`. They are written with 17
@@ -23,7 +24,12 @@ wr_status wr_text_series_replace(const char *path, const char *header, wr_rows r
  * row that a kill cut short. A missing file is fine. */
 wr_status wr_text_series_cut(const char *path, size_t column, double last, wr_log *log);
 
-/* The same for a file with no time column: save its length in bytes (0 if it is missing) with the
- * checkpoint, and cut it back to that. A shorter or missing file is left as it is. */
+/* The same at a run's start, by the first column. From step 0 the file is set aside instead, and
+ * `mention` gives a notice of that. */
+wr_status wr_text_series_resume(const char *path, long long step, double last, bool mention,
+                                wr_log *log);
+
+/* wr_text_series_cut for a file with no time column: save its length in bytes (0 if it is missing)
+ * with the checkpoint, and cut it back to that. A shorter or missing file is left as it is. */
 long long wr_text_series_length(const char *path);
 wr_status wr_text_series_cut_to_length(const char *path, long long length, wr_log *log);

@@ -1,10 +1,7 @@
 #include "output/lesgo_series.h"
 
-#include "io/replace.h"
 #include "io/text_series.h"
-#include "sim/air_lesgo_files.h"
-#include "sim/health.h"
-#include "sim/sim.h"
+#include "output/paths.h"
 
 static const char *const energy_file = "check_ke.dat";
 static const char *const stress_files[] = {
@@ -13,63 +10,61 @@ static const char *const stress_header =
     " jt_total, total_time, total_time_dim, turnovers, dt, dt_dim, 1.0, tau_wall";
 
 /* `last` is the clock's value for the first column. */
-static wr_status cut_back(wr_sim *sim, const char *folder, const char *name, double last)
+static wr_status cut_back(const wr_scene *scene, const char *name, double last)
 {
     char path[WR_PATH_SIZE];
-    if (!wr_is_root(sim->ranks))
+    if (!wr_scene_writes(scene))
         return WR_OK;
-    WR_TRY(wr_path_join(path, &sim->log, folder, "%s", name));
-    return sim->clock.step == 0 ? wr_set_aside(path, "is from an earlier run", &sim->log)
-                                : wr_text_series_cut(path, 0, last, &sim->log);
+    WR_TRY(wr_output_path(scene, path, "%s", name));
+    return wr_text_series_resume(path, scene->clock->step, last, true, scene->log);
 }
 
-wr_status wr_lesgo_series_open(wr_sim *sim, const char *folder)
+wr_status wr_lesgo_series_open(const wr_scene *scene)
 {
-    WR_TRY(cut_back(sim, folder, energy_file, sim->clock.time));
+    WR_TRY(cut_back(scene, energy_file, scene->clock->time));
     for (int side = 0; side < 2; side++)
-        WR_TRY(cut_back(sim, folder, stress_files[side], (double)sim->clock.step));
-    WR_TRY(wr_air_open_lesgo_series(sim));
-    return wr_turbines_open_lesgo_series(sim->turbines, &sim->clock);
+        WR_TRY(cut_back(scene, stress_files[side], (double)scene->clock->step));
+    return wr_turbines_open_lesgo_series(scene->turbines, scene->clock);
 }
 
-static wr_status write_energy(wr_sim *sim, const char *folder)
+static wr_status write_energy(const wr_scene *scene)
 {
     char path[WR_PATH_SIZE];
-    double row[2] = {sim->clock.time};
-    WR_TRY(wr_health_energy(sim, &row[1]));
-    if (!wr_is_root(sim->ranks))
+    double row[2] = {scene->clock->time};
+    WR_TRY(scene->energy(scene->sim, &row[1]));
+    if (!wr_scene_writes(scene))
         return WR_OK;
-    WR_TRY(wr_path_join(path, &sim->log, folder, "%s", energy_file));
-    return wr_text_series_append(path, NULL, (wr_rows){row, 1, 2}, &sim->log);
+    WR_TRY(wr_output_path(scene, path, "%s", energy_file));
+    return wr_text_series_append(path, NULL, (wr_rows){row, 1, 2}, scene->log);
 }
 
-static wr_status write_wall_stress(wr_sim *sim, const char *folder)
+static wr_status write_wall_stress(const wr_scene *scene)
 {
-    const wr_clock *clock = &sim->clock;
-    const wr_config *config = &sim->config;
+    const wr_clock *clock = scene->clock;
+    const wr_config *config = scene->config;
     const double turnovers =
-        clock->seconds * config->model.u_star / (sim->grid.lx * config->domain.z_i);
+        clock->seconds * config->model.u_star / (scene->spectral->grid.lx * config->domain.z_i);
     const char *header = clock->step == config->output.wbase ? stress_header : NULL;
     double stress[2][2];
-    WR_TRY(wr_walls_mean_stress(sim->flow, stress));
-    for (int side = 0; side < 2 && wr_is_root(sim->ranks); side++) {
+    WR_TRY(wr_walls_mean_stress(scene->flow, stress));
+    for (int side = 0; side < 2 && wr_scene_writes(scene); side++) {
         char path[WR_PATH_SIZE];
-        const double size = hypot(stress[side][0], stress[side][1]), dt = wr_sim_progress(sim).dt;
+        const double size = hypot(stress[side][0], stress[side][1]),
+                     dt = clock->dt * config->domain.z_i / config->model.u_star;
         const double row[] = {
             (double)clock->step, clock->time, clock->seconds, turnovers, clock->dt, dt, 1, size};
-        WR_TRY(wr_path_join(path, &sim->log, folder, "%s", stress_files[side]));
+        WR_TRY(wr_output_path(scene, path, "%s", stress_files[side]));
         WR_TRY(wr_text_series_append(path, header, (wr_rows){row, 1, sizeof row / sizeof *row},
-                                     &sim->log));
+                                     scene->log));
     }
     return WR_OK;
 }
 
-wr_status wr_lesgo_series_write(wr_sim *sim, const char *folder)
+wr_status wr_lesgo_series_write(const wr_scene *scene)
 {
-    if (sim->clock.step % sim->config.output.nenergy == 0)
-        WR_TRY(write_energy(sim, folder));
-    if (sim->clock.step % sim->config.output.wbase == 0)
-        WR_TRY(write_wall_stress(sim, folder));
-    WR_TRY(wr_air_write_lesgo_series(sim));
-    return wr_turbines_write_lesgo_series(sim->turbines, &sim->clock);
+    if (scene->clock->step % scene->config->output.nenergy == 0)
+        WR_TRY(write_energy(scene));
+    if (scene->clock->step % scene->config->output.wbase == 0)
+        WR_TRY(write_wall_stress(scene));
+    return wr_turbines_write_lesgo_series(scene->turbines, scene->clock);
 }

@@ -1,25 +1,42 @@
-/* Everything that a run writes into output/, and when. docs/output.md describes the files. */
+/* Everything that a run writes into output/, and when. docs/output.md describes the files. Unless a
+ * comment says otherwise, all ranks make these calls together. */
 #pragma once
 
 #include "io/archive.h"
+#include "io/lesgo_set.h"
+#include "stats/scene.h"
 
 typedef struct wr_output wr_output;
 
 /* It comes before wr_spectral_commit; destroy `*out` after a failure too. No file is touched before
- * the first step. */
-wr_status wr_output_create(wr_sim *sim, wr_output **out);
+ * wr_output_open. */
+wr_status wr_output_create(wr_scene given, wr_output **out);
 void wr_output_destroy(wr_output *output);
 
-/* These bracket every step, and wait for the device only when something is due. */
-wr_status wr_output_before_step(wr_output *output);
+/* Before a run's first step: makes the files, or cuts them back to the clock. */
+bool wr_output_is_open(const wr_output *output);
+wr_status wr_output_open(wr_output *output);
+
+/* Every step makes these three calls, which do nothing unless something is due.
+ * The first comes when the clock has ticked and all but the march is ready.
+ * The second comes once the step is queued: it writes what the step before left, while the device
+ * works. The third samples the result. */
+wr_status wr_output_before_march(wr_output *output);
+wr_status wr_output_catch_up(wr_output *output);
 wr_status wr_output_after_step(wr_output *output);
 
-/* Writes the rows that are still held in memory, and the averages as they stand. */
-wr_status wr_output_flush(wr_output *output);
-
-/* Ends each series with the latest step, even if that is not due. */
+/* Ends the series of a run with its latest step, even if that is not due. */
 wr_status wr_output_conclude(wr_output *output);
 
-/* The running sums of the averages. */
+/* Writes the records that are still on their way, and the averages as they stand. */
+wr_status wr_output_flush(wr_output *output);
+/* After a failure: writes what the root has in hand, and needs no other rank. */
+wr_status wr_output_salvage(wr_output *output);
+
+/* The running averages, in a checkpoint. */
 wr_status wr_output_save(wr_output *output, wr_archive *archive);
 wr_status wr_output_load(wr_output *output, wr_archive *archive);
+
+/* The same in LESGO's files, with its restart `set`. */
+wr_status wr_output_save_for_lesgo(wr_output *output);
+wr_status wr_output_load_from_lesgo(wr_output *output, const wr_lesgo_set *set, bool same_grid);

@@ -1,21 +1,22 @@
 /* profiles.nc: plane means and second moments, averaged over time. */
 #pragma once
 
-#include "io/archive.h"
+#include "stats/scene.h"
+#include "stats/span.h"
 
 typedef struct wr_profiles wr_profiles;
 
 /* Destroy `*out` after a failure too. */
-wr_status wr_profiles_create(wr_sim *sim, wr_profiles **out);
+wr_status wr_profiles_create(const wr_scene *scene, wr_schedule schedule, wr_profiles **out);
 void wr_profiles_destroy(wr_profiles *profiles);
 
-/* Names the file, and sets an old one aside unless these averages go on from it. */
-wr_status wr_profiles_open(wr_profiles *profiles, const char *folder);
+/* On the root: sets an old file aside unless these averages go on from it. */
+wr_status wr_profiles_open(wr_profiles *profiles);
 
 /* Takes a sample if one is due. */
 wr_status wr_profiles_after_step(wr_profiles *profiles);
 
-/* Replaces the file, if there has been a sample. */
+/* On the root: replaces the file, if there has been a sample. */
 wr_status wr_profiles_write(wr_profiles *profiles);
 
 wr_status wr_profiles_save(wr_profiles *profiles, wr_archive *archive);

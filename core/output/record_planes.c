@@ -1,41 +1,153 @@
-/* planes.nc: the velocity at hub height. */
-#include "output/recorder.h"
-#include "sim/regrid.h"
-#include "sim/sim.h"
-#include "spectral/exchange.h"
+/* planes.nc: the flow at hub height and on planes of constant x, y or z, and LESGO's files of the
+ * last three. A vertical plane is a patch on each level of centres. */
+#include "output/lesgo_parts.h"
+#include "output/probe_records.h"
 
 #include <stdlib.h>
 
 enum { MAX_HEIGHTS = 4, USUAL_INTERVAL = 1000 };
-enum { HEIGHT_VARIABLE = 2 }; /* it follows the time and the step */
 
-/* Adds `weight` times one level of a component to `values`. */
-static wr_status add_level(wr_sim *sim, int axis, int level, double weight, double *values)
+/* The names of one series in the file. */
+typedef struct plane_names {
+    const char *time, *step, *plane, *fields[WR_FIELD_THETA + 1];
+} plane_names;
+
+#define NAMES(s)                                                                                   \
+    {                                                                                              \
+        "time_" s, "step_" s, s,                                                                   \
+        {                                                                                          \
+            "u_" s, "v_" s, "w_" s, "theta_" s                                                     \
+        }                                                                                          \
+    }
+static const plane_names hub_names = {"time", "step", "z", {"u", "v", "w", "theta"}};
+static const plane_names axis_names[] = {NAMES("xplane"), NAMES("yplane"), NAMES("zplane")};
+
+typedef struct planes {
+    wr_probes probes;
+    int axis, count;
+    bool for_lesgo;
+    double *metres, *positions; /* of each plane along its axis; the second in z_i */
+    double room[];              /* for those two */
+} planes;
+
+typedef struct lesgo_plane {
+    const planes *planes;
+    int number;
+} lesgo_plane;
+
+static wr_status lesgo_row(void *context, int component, int level, const double **values)
 {
-    if (weight == 0)
-        return WR_OK;
-    const size_t points = (size_t)sim->grid.nx * sim->grid.ny;
-    if (wr_owns(sim->spectral, level))
-        WR_TRY(wr_get_synthesized(sim->spectral, WR_AT_output_planes,
-                                  wr_source_whole(sim->flow->velocity[axis]), level, sim->plane));
-    WR_TRY(wr_collect_level(sim->spectral, level, sim->plane, points));
-    for (size_t n = 0; n < points && wr_is_root(sim->ranks); n++)
-        values[n] += weight * sim->plane[n];
+    const lesgo_plane *plane = context;
+    const wr_probes *probes = &plane->planes->probes;
+    const int cells = probes->args.cells;
+    const int patch = plane->planes->axis == WR_Z
+                          ? plane->number
+                          : plane->number * cells + wr_min_int(level, cells - 1);
+    const bool filler = level == cells && wr_is_filler_above_lid(probes->scene->config, component);
+    *values = filler ? NULL : wr_probed_for_lesgo(probes, patch, component);
     return WR_OK;
 }
 
-static wr_status sample(wr_sim *sim, const wr_recorder *self, double *values)
+static wr_status write_lesgo_plane(const planes *p, int number, long long step)
 {
-    const wr_nc_variable *heights = &self->variables[HEIGHT_VARIABLE];
-    const double speed = sim->config.model.u_star;
-    for (int axis = 0; axis < 3; axis++)
-        for (int h = 0; h < heights->length; h++) {
-            const wr_bracket z =
-                wr_levels_around(sim->grid, axis, heights->values[h] / sim->config.domain.z_i);
-            WR_TRY(add_level(sim, axis, z.low, (1 - z.t) * speed, values));
-            WR_TRY(add_level(sim, axis, z.high, z.t * speed, values));
-            values += (size_t)sim->grid.nx * sim->grid.ny;
-        }
+    const wr_probes *probes = &p->probes;
+    char stem[WR_NAME_SIZE];
+    (void)snprintf(stem, sizeof stem, "vel.%c-%.5f.%lld", "xyz"[p->axis], p -> positions[number],
+                   step);
+    const wr_lesgo_array array = {stem, 3, (size_t)probes->args.rows * probes->args.columns,
+                                  lesgo_row, &(lesgo_plane){p, number}};
+    return p->axis == WR_Z ? wr_lesgo_write_level(probes->scene, &array,
+                                                  probes->patches[probes->place[number]].centre)
+                           : wr_lesgo_write_parts(probes->scene, &array);
+}
+
+static wr_status sample(wr_recorder *self, const wr_clock *clock, double *values)
+{
+    planes *p = self->state;
+    WR_TRY(wr_probe_record(&p->probes, values));
+    for (int n = 0; n < p->count && p->for_lesgo && wr_scene_writes(self->scene); n++)
+        WR_TRY(write_lesgo_plane(p, n, clock->step));
+    return WR_OK;
+}
+
+static void add_variables(wr_recorder *recorder, const plane_names *names, const planes *p)
+{
+    static const char *const axis_labels[] = {"x", "y", "z_centre"};
+    static const wr_grid_axis within[][2] = {
+        {WR_AXIS_CENTRES, WR_AXIS_Y}, {WR_AXIS_CENTRES, WR_AXIS_X}, {WR_AXIS_Y, WR_AXIS_X}};
+    const wr_scene *scene = recorder->scene;
+    const wr_grid_axis *axes = within[p->axis];
+    wr_nc_variable *clock = recorder->variables.list;
+    clock[0].name = clock[0].axes[0] = clock[1].axes[0] = names->time;
+    clock[1].name = names->step;
+    const wr_nc_variable plane = {names->plane,
+                                  {names->plane},
+                                  "m",
+                                  "position of the plane",
+                                  p->axis == WR_Z ? "height" : NULL,
+                                  p->metres,
+                                  .length = p->count};
+    wr_recorder_add(recorder, &plane, 1);
+    for (int n = 0; n < 2; n++)
+        wr_add_axis(&recorder->variables, scene, recorder->constants, axes[n],
+                    axis_labels[axes[n]]);
+    for (int field = 0; field < wr_probed_fields(scene); field++) {
+        wr_nc_variable variable = wr_field_variable(field);
+        variable.name = names->fields[field];
+        variable.axes[0] = names->time;
+        variable.axes[1] = names->plane;
+        variable.axes[2] = axis_labels[axes[0]];
+        variable.axes[3] = axis_labels[axes[1]];
+        variable.single = scene->config->windrow.precision == WR_SINGLE;
+        wr_recorder_add(recorder, &variable, 1);
+    }
+}
+
+static wr_patch *make_patches(wr_grid grid, int axis, wr_list positions, int *count)
+{
+    const int levels = axis == WR_Z ? 1 : grid.nz;
+    *count = positions.count * levels;
+    wr_patch *patches = calloc(*count, sizeof *patches);
+    for (int n = 0; n < *count && patches; n++) {
+        const double at = wr_wrapped(grid, axis, positions.values[n / levels]);
+        patches[n] = axis == WR_Z ? wr_patch_at(grid, 0, 0, at)
+                                  : wr_patch_on_level(grid, axis == WR_X ? at : 0,
+                                                      axis == WR_Y ? at : 0, n % levels);
+    }
+    return patches;
+}
+
+static wr_status record_planes(wr_recorder *recorder, const plane_names *names, int axis,
+                               wr_list positions, wr_schedule schedule)
+{
+    const wr_scene *scene = recorder->scene;
+    const wr_grid grid = scene->spectral->grid;
+    const bool for_lesgo = scene->config->windrow.lesgo_files && names != &hub_names;
+    if (!wr_schedule_is_on(&schedule))
+        return WR_OK;
+    int count;
+    wr_patch *patches = make_patches(grid, axis, positions, &count);
+    WR_TRY(wr_recorder_probe(recorder, sizeof(planes) + sizeof(double) * 2 * positions.count,
+                             patches, count, axis == WR_X ? 1 : grid.nx, axis == WR_Y ? 1 : grid.ny,
+                             for_lesgo));
+    planes *p = recorder->state;
+    p->axis = axis;
+    p->count = positions.count;
+    p->for_lesgo = for_lesgo;
+    p->metres = p->room;
+    p->positions = p->room + p->count;
+    for (int n = 0; n < p->count; n++) {
+        p->positions[n] = wr_wrapped(grid, axis, positions.values[n]);
+        p->metres[n] = p->positions[n] * scene->config->domain.z_i;
+    }
+    recorder->constants = wr_grid_positions(scene);
+    if (!recorder->constants)
+        return wr_out_of_memory(scene->log);
+    add_variables(recorder, names, p);
+    recorder->name = "planes.nc";
+    recorder->title = "The flow on planes";
+    recorder->schedules[0] = schedule;
+    recorder->sample = sample;
     return WR_OK;
 }
 
@@ -59,38 +171,39 @@ static int choose_heights(const wr_turbines *turbines, double heights[MAX_HEIGHT
     return 1;
 }
 
-wr_status wr_record_planes(wr_sim *sim, wr_recorder *recorder)
+wr_status wr_record_hub_planes(wr_recorder *recorder)
 {
-    const wr_grid grid = sim->grid;
-    const int interval = sim->config.windrow.plane_interval;
-    if (wr_turbines_count(sim->turbines) == 0)
+    const wr_config *config = recorder->scene->config;
+    const int interval = config->windrow.plane_interval;
+    double heights[MAX_HEIGHTS + 1];
+    const int count = choose_heights(recorder->scene->turbines, heights);
+    if (count == 0)
         return WR_OK;
-    double *x = recorder->constants =
-        calloc((size_t)grid.nx + grid.ny + MAX_HEIGHTS + 1, sizeof *x);
-    if (!x)
-        return wr_out_of_memory(&sim->log);
-    double *y = x + grid.nx, *z = y + grid.ny;
-    for (int i = 0; i < grid.nx; i++)
-        x[i] = i * grid.dx * sim->config.domain.z_i;
-    for (int j = 0; j < grid.ny; j++)
-        y[j] = j * grid.dy * sim->config.domain.z_i;
-    const int heights = choose_heights(sim->turbines, z);
-    const wr_nc_variable variables[] = {
-        {"z", {"z"}, "m", "height", "height", .values = z, .length = heights},
-        {"y", {"y"}, "m", "y", "projection_y_coordinate", .values = y, .length = grid.ny},
-        {"x", {"x"}, "m", "x", "projection_x_coordinate", .values = x, .length = grid.nx},
-        {"u", {"time", "z", "y", "x"}, "m s-1", "velocity along x", .standard_name = "x_wind"},
-        {"v", {"time", "z", "y", "x"}, "m s-1", "velocity along y", .standard_name = "y_wind"},
-        {"w",
-         {"time", "z", "y", "x"},
-         "m s-1",
-         "upward velocity",
-         .standard_name = "upward_air_velocity"},
-    };
-    recorder->name = "planes.nc";
-    recorder->title = "Velocity at hub height";
-    recorder->intervals[0] = interval > 0 ? interval : USUAL_INTERVAL;
-    recorder->sample = sample;
-    wr_recorder_add(recorder, variables, sizeof variables / sizeof *variables);
-    return WR_OK;
+    for (int n = 0; n < count; n++)
+        heights[n] /= config->domain.z_i;
+    recorder->closes = true;
+    return record_planes(recorder, &hub_names, WR_Z, (wr_list){heights, count},
+                         wr_schedule_every(config, interval > 0 ? interval : USUAL_INTERVAL,
+                                           config->windrow.plane_seconds));
+}
+
+wr_status wr_record_x_planes(wr_recorder *recorder)
+{
+    const wr_config *config = recorder->scene->config;
+    return record_planes(recorder, &axis_names[WR_X], WR_X, config->output.xplane_loc,
+                         WR_SCHEDULE(config, xplane));
+}
+
+wr_status wr_record_y_planes(wr_recorder *recorder)
+{
+    const wr_config *config = recorder->scene->config;
+    return record_planes(recorder, &axis_names[WR_Y], WR_Y, config->output.yplane_loc,
+                         WR_SCHEDULE(config, yplane));
+}
+
+wr_status wr_record_z_planes(wr_recorder *recorder)
+{
+    const wr_config *config = recorder->scene->config;
+    return record_planes(recorder, &axis_names[WR_Z], WR_Z, config->output.zplane_loc,
+                         WR_SCHEDULE(config, zplane));
 }

@@ -1,7 +1,5 @@
 /* series.nc: a few numbers for the whole domain. */
 #include "output/recorder.h"
-#include "sim/health.h"
-#include "sim/sim.h"
 
 static const wr_nc_variable variables[] = {
     {"dt", {"time"}, "s", .long_name = "time step"},
@@ -12,16 +10,16 @@ static const wr_nc_variable variables[] = {
     {"wall_stress_top", {"time"}, "m2 s-2", .long_name = "mean kinematic stress on the top"},
 };
 
-static wr_status sample(wr_sim *sim, const wr_recorder *self, double *values)
+static wr_status sample(wr_recorder *self, const wr_clock *clock, double *values)
 {
-    (void)self;
-    const double speed = sim->config.model.u_star, length = sim->config.domain.z_i;
+    const wr_scene *scene = self->scene;
+    const double speed = scene->config->model.u_star, length = scene->config->domain.z_i;
     double cfl, energy, divergence, stress[2][2];
-    WR_TRY(wr_health_cfl(sim, &cfl));
-    WR_TRY(wr_health_energy(sim, &energy));
-    WR_TRY(wr_flow_divergence(sim->flow, &divergence));
-    WR_TRY(wr_walls_mean_stress(sim->flow, stress));
-    *values++ = wr_sim_progress(sim).dt;
+    WR_TRY(scene->cfl(scene->sim, &cfl));
+    WR_TRY(scene->energy(scene->sim, &energy));
+    WR_TRY(wr_flow_divergence(scene->flow, &divergence));
+    WR_TRY(wr_walls_mean_stress(scene->flow, stress));
+    *values++ = clock->dt * length / speed;
     *values++ = cfl;
     *values++ = energy * speed * speed;
     *values++ = divergence * speed / length;
@@ -30,12 +28,16 @@ static wr_status sample(wr_sim *sim, const wr_recorder *self, double *values)
     return WR_OK;
 }
 
-wr_status wr_record_series(wr_sim *sim, wr_recorder *recorder)
+wr_status wr_record_series(wr_recorder *recorder)
 {
     recorder->name = "series.nc";
     recorder->title = "Means over the domain";
-    recorder->intervals[0] = sim->config.output.wbase;
-    recorder->intervals[1] = sim->config.output.nenergy;
+    const wr_config *config = recorder->scene->config;
+    recorder->schedules[0] =
+        wr_schedule_every(config, config->output.wbase, config->windrow.series_seconds);
+    recorder->schedules[1] =
+        wr_schedule_every(config, config->output.nenergy, config->windrow.series_seconds);
+    recorder->closes = true;
     recorder->sample = sample;
     wr_recorder_add(recorder, variables, sizeof variables / sizeof *variables);
     return WR_OK;

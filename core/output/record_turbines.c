@@ -1,6 +1,5 @@
 /* turbines.nc: the power and the state of every disk and line. */
 #include "output/recorder.h"
-#include "sim/sim.h"
 
 #include <stdlib.h>
 
@@ -27,14 +26,16 @@ static bool any_has_blades(const wr_turbines *turbines)
     return false;
 }
 
-static wr_status sample(wr_sim *sim, const wr_recorder *self, double *values)
+static wr_status sample(wr_recorder *self, const wr_clock *clock, double *values)
 {
-    (void)self;
-    const size_t count = (size_t)wr_turbines_count(sim->turbines);
-    const bool blades = any_has_blades(sim->turbines);
-    WR_TRY(wr_turbines_read(sim->turbines, sim->readings));
+    (void)clock;
+    const wr_scene *scene = self->scene;
+    wr_turbine_reading *latest = self->state;
+    const size_t count = (size_t)wr_turbines_count(scene->turbines);
+    const bool blades = any_has_blades(scene->turbines);
+    WR_TRY(wr_turbines_read(scene->turbines, latest));
     for (size_t i = 0; i < count; i++) {
-        const wr_turbine_reading *reading = &sim->readings[i];
+        const wr_turbine_reading *reading = &latest[i];
         values[POWER * count + i] = reading->power;
         values[MEAN_POWER * count + i] = reading->mean_power;
         values[THRUST * count + i] = reading->thrust;
@@ -42,7 +43,7 @@ static wr_status sample(wr_sim *sim, const wr_recorder *self, double *values)
         values[YAW * count + i] = reading->yaw;
         if (!blades)
             continue;
-        const bool turns = wr_turbines_describe(sim->turbines, (int)i).has_blades;
+        const bool turns = wr_turbines_describe(scene->turbines, (int)i).has_blades;
         values[ROTOR_SPEED * count + i] = turns ? reading->rotor_speed * WR_PI / 30 : NAN;
         values[PITCH * count + i] = turns ? reading->pitch : NAN;
     }
@@ -81,21 +82,25 @@ static int interval_of(const wr_config *config)
                                                                : USUAL_INTERVAL;
 }
 
-wr_status wr_record_turbines(wr_sim *sim, wr_recorder *recorder)
+wr_status wr_record_turbines(wr_recorder *recorder)
 {
-    const size_t count = (size_t)wr_turbines_count(sim->turbines);
+    const wr_scene *scene = recorder->scene;
+    const size_t count = (size_t)wr_turbines_count(scene->turbines);
     if (count == 0)
         return WR_OK;
     recorder->constants = calloc(CONSTANT_COUNT * count, sizeof *recorder->constants);
     recorder->labels = (const char **)calloc(2 * count, sizeof *recorder->labels);
-    if (!recorder->constants || !recorder->labels)
-        return wr_out_of_memory(&sim->log);
+    recorder->state = calloc(count, sizeof(wr_turbine_reading));
+    if (!recorder->state || !recorder->constants || !recorder->labels)
+        return wr_out_of_memory(scene->log);
     recorder->name = "turbines.nc";
     recorder->title = "Turbines";
-    recorder->intervals[0] = interval_of(&sim->config);
+    recorder->schedules[0] = wr_schedule_every(scene->config, interval_of(scene->config),
+                                               scene->config->windrow.turbine_seconds);
+    recorder->closes = true;
     recorder->sample = sample;
-    add_constants(sim->turbines, count, recorder);
+    add_constants(scene->turbines, count, recorder);
     wr_recorder_add(recorder, readings,
-                    any_has_blades(sim->turbines) ? READING_COUNT : ROTOR_SPEED);
+                    any_has_blades(scene->turbines) ? READING_COUNT : ROTOR_SPEED);
     return WR_OK;
 }

@@ -1,32 +1,45 @@
-/* A file in output/ that gains a record on some steps. Each kind fills in one of these. */
+/* A series of records in a file of output/. Each kind fills in one of these. */
 #pragma once
 
-#include "io/netcdf.h"
-
-enum { WR_MAX_RECORDED = 20 };
+#include "output/variables.h"
 
 typedef struct wr_recorder {
-    const char *name; /* of the file; null if the case has nothing for it */
+    const wr_scene *scene;
+    const char *name; /* of the file, which series may share; null if the case has nothing for it */
     const char *title;
-    int intervals[2]; /* a step is due if either divides it; 0 divides none */
+    wr_schedule schedules[2]; /* a step is due by either */
+    bool closes;              /* a run's last step is recorded, due or not */
 
     /* The first two are the time and the step, which `sample` leaves out of its `values`. */
-    wr_nc_variable variables[WR_MAX_RECORDED];
-    int variable_count;
-    wr_status (*sample)(wr_sim *sim, const struct wr_recorder *self, double *values);
+    wr_variables variables;
 
-    double *constants;   /* what the variables point into; freed with the recorder */
-    const char **labels; /* likewise */
+    /* All ranks call these. Without a `request`, `sample` measures the flow as it is. With one, it
+     * is called a step later, for what was queued then, and `clock` is of that time. */
+    wr_status (*request)(struct wr_recorder *self);
+    wr_status (*sample)(struct wr_recorder *self, const wr_clock *clock, double *values);
+
+    /* These may be null. The root calls `open` before the first step. */
+    wr_status (*open)(struct wr_recorder *self);
+    void (*release)(struct wr_recorder *self);
+
+    /* Freed with the recorder. The variables may point into them. */
+    double *constants;
+    const char **labels;
+    void *state;
 } wr_recorder;
 
 static inline void wr_recorder_add(wr_recorder *recorder, const wr_nc_variable *variables,
                                    int count)
 {
-    for (int i = 0; i < count; i++)
-        recorder->variables[recorder->variable_count++] = variables[i];
+    wr_variables_add(&recorder->variables, variables, count);
 }
 
-/* series.nc, turbines.nc and planes.nc. */
-wr_status wr_record_series(wr_sim *sim, wr_recorder *recorder);
-wr_status wr_record_turbines(wr_sim *sim, wr_recorder *recorder);
-wr_status wr_record_planes(wr_sim *sim, wr_recorder *recorder);
+wr_status wr_record_series(wr_recorder *recorder);
+wr_status wr_record_turbines(wr_recorder *recorder);
+wr_status wr_record_points(wr_recorder *recorder);
+
+/* The four series of planes.nc. */
+wr_status wr_record_hub_planes(wr_recorder *recorder);
+wr_status wr_record_x_planes(wr_recorder *recorder);
+wr_status wr_record_y_planes(wr_recorder *recorder);
+wr_status wr_record_z_planes(wr_recorder *recorder);

@@ -238,3 +238,8 @@ wr_eddy_model wr_sgs_eddies(const wr_sgs *sgs)
 {
     return (wr_eddy_model){sgs->length2, sgs->varies ? sgs->field : (wr_planes){0}};
 }
+
+const double *wr_sgs_uniform_cs2(const wr_sgs *sgs)
+{
+    return sgs->uniform;
+}

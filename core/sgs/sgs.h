@@ -47,3 +47,5 @@ wr_status wr_sgs_mean_cs2(wr_sgs *sgs, double *levels);
 wr_status wr_sgs_update(wr_sgs *sgs, const wr_clock *clock);
 
 wr_eddy_model wr_sgs_eddies(const wr_sgs *sgs);
+/* The coefficient by level, on the device, for when wr_sgs_eddies has no planes of it. */
+const double *wr_sgs_uniform_cs2(const wr_sgs *sgs);

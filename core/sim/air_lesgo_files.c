@@ -72,7 +72,7 @@ static wr_status read_controller(wr_sim *sim, wr_coriolis *coriolis)
     WR_TRY(path_of(sim, controller_file, path));
     if (!wr_path_exists(path))
         return WR_OK;
-    const wr_record record = {fopen(path, "rbe"), sizeof values, WR_RECORD_PIECE, 0};
+    const wr_record record = {fopen(path, "rbe"), sizeof values, WR_RECORD_PIECE, 0, 0};
     const bool whole = record.stream && wr_record_is_framed(&record) &&
                        wr_record_read(&record, 0, values, sizeof values);
     if (record.stream)
@@ -137,7 +137,7 @@ static wr_status write_controller(wr_sim *sim, const wr_coriolis *coriolis)
     wr_replacement file;
     WR_TRY(path_of(sim, controller_file, path));
     WR_TRY(wr_replacement_open(path, &sim->log, &file));
-    wr_record_write(&(wr_record){file.stream, sizeof values, WR_RECORD_PIECE, 0}, values,
+    wr_record_write(&(wr_record){file.stream, sizeof values, WR_RECORD_PIECE, 0, 0}, values,
                     sizeof values);
     return wr_replacement_finish(&file, WR_OK);
 }
@@ -150,7 +150,7 @@ static wr_status write_integral_wall(wr_sim *sim, const wr_integral_wall_args *w
     WR_TRY(path_of(sim, "iwm_checkPoint.dat", path));
     WR_TRY(wr_replacement_open(path, &sim->log, &file));
     wr_record record = {file.stream, WR_IWM_PLANES * plane_bytes + (int64_t)sizeof(double),
-                        WR_RECORD_PIECE, 0};
+                        WR_RECORD_PIECE, 0, 0};
     wr_status status = WR_OK;
     for (int plane = 0; plane < WR_IWM_PLANES && status == WR_OK; plane++) {
         status = wr_get_plane(sim->spectral, WR_AT_state, wall->state, plane, sim->plane);

@@ -62,6 +62,7 @@ wr_description wr_sim_describe(const wr_sim *sim)
         .origin = sim->origin.words,
         .first_step = sim->origin.clock.step,
         .last_step = config->time.nsteps,
+        .end_time = config->windrow.end_time,
         .report_interval = config->output.wbase,
     };
 }

@@ -58,7 +58,10 @@ wr_status wr_lesgo_restart_load(wr_sim *sim, wr_lesgo_set set)
     const wr_status status =
         wr_same_grid(set.grid, sim->grid) ? load_exactly(sim, &set) : wr_regrid(sim, &old);
     wr_lesgo_set_close(&set);
-    return status;
+    WR_TRY(status);
+    return sim->output
+               ? wr_output_load_from_lesgo(sim->output, &set, wr_same_grid(set.grid, sim->grid))
+               : WR_OK;
 }
 
 typedef struct exporter {
@@ -117,6 +120,7 @@ wr_status wr_lesgo_restart_save(wr_sim *sim)
 {
     const wr_lesgo_set set = wr_lesgo_restart_set(sim);
     exporter from = {sim, set, false};
+    WR_TRY(wr_output_save_for_lesgo(sim->output));
     WR_TRY(wr_air_write_lesgo_restart(sim));
     WR_TRY(wr_flow_share_pressure(sim->flow));
     if (!wr_is_root(sim->ranks))

@@ -3,34 +3,6 @@
 #include "sim/sim.h"
 #include "spectral/exchange.h"
 
-wr_status wr_pass_number(wr_passage p, const char *name, double *value)
-{
-    return p.saving ? wr_archive_put_number(p.archive, name, *value)
-                    : wr_archive_get_number(p.archive, name, value);
-}
-
-wr_status wr_pass_count(wr_passage p, const char *name, long long *value)
-{
-    return p.saving ? wr_archive_put_integer(p.archive, name, *value)
-                    : wr_archive_get_integer(p.archive, name, value);
-}
-
-wr_status wr_pass_int(wr_passage p, const char *name, int *value)
-{
-    long long wide = *value;
-    WR_TRY(wr_pass_count(p, name, &wide));
-    *value = wide == (int)wide ? (int)wide : -1;
-    return WR_OK;
-}
-
-wr_status wr_pass_flag(wr_passage p, const char *name, bool *value)
-{
-    long long wide = *value;
-    WR_TRY(wr_pass_count(p, name, &wide));
-    *value = wide != 0;
-    return WR_OK;
-}
-
 wr_status wr_pass_level(wr_sim *sim, wr_passage p, const char *name, wr_field_shape shape,
                         int level)
 {

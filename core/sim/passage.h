@@ -1,18 +1,8 @@
-/* A checkpoint's items are listed once, and a passage says which way they go. */
+/* Whole fields in a checkpoint, on their way in or out. */
 #pragma once
 
-#include "io/archive.h"
+#include "io/passage.h"
 #include "spectral/spectral.h"
-
-typedef struct wr_passage {
-    wr_archive *archive; /* when saving, null on all ranks but the root */
-    bool saving;
-} wr_passage;
-
-wr_status wr_pass_number(wr_passage p, const char *name, double *value);
-wr_status wr_pass_count(wr_passage p, const char *name, long long *value);
-wr_status wr_pass_int(wr_passage p, const char *name, int *value);
-wr_status wr_pass_flag(wr_passage p, const char *name, bool *value);
 
 /* One level of a field, in sim->plane. To save, all ranks pass all levels, each filled in by its
  * owner; to load, a rank passes those that it wants. */

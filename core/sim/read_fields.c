@@ -1,6 +1,6 @@
 /* Fields for a caller, in SI units. They cross from the device one level at a time. */
-#include "sim/regrid.h"
 #include "sim/sim.h"
+#include "spectral/bracket.h"
 #include "spectral/exchange.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "sim/regrid.h"
 
 #include "sim/sim.h"
+#include "spectral/bracket.h"
 #include "spectral/exchange.h"
 
 #include <stdlib.h>
@@ -22,27 +23,6 @@ bool wr_same_grid(wr_grid a, wr_grid b)
            same_length(a.ly, b.ly) && same_length(a.lz, b.lz);
 }
 
-/* `at` is in old cells. */
-static wr_bracket periodic(double at, int points)
-{
-    const double within = fmod(at, points);
-    const int low = (int)fmax(0, within);
-    return (wr_bracket){low, (low + 1) % points, within - low};
-}
-
-static double offset_of(int axis)
-{
-    return axis == WR_Z ? 0 : 0.5;
-}
-
-wr_bracket wr_levels_around(wr_grid grid, int axis, double z)
-{
-    const int top = axis == WR_Z ? grid.nz : grid.nz - 1;
-    const double within = fmin(fmax(z / grid.dz - offset_of(axis), 0), top);
-    const int low = (int)within;
-    return (wr_bracket){low, wr_min_int(low + 1, top), within - low};
-}
-
 static wr_status fetch(const wr_old_velocity *old, window *held, int axis, int level)
 {
     if (held->level[level % 2] == level)
@@ -61,9 +41,9 @@ static double bilinear(const double *plane, int nx, wr_bracket x, wr_bracket y)
 static void interpolate(wr_grid from, const window *held, wr_bracket z, wr_grid to, double *plane)
 {
     for (int j = 0; j < to.ny; j++) {
-        const wr_bracket y = periodic(j * to.dy / from.dy, from.ny);
+        const wr_bracket y = wr_points_around(j * to.dy / from.dy, from.ny);
         for (int i = 0; i < to.nx; i++) {
-            const wr_bracket x = periodic(i * to.dx / from.dx, from.nx);
+            const wr_bracket x = wr_points_around(i * to.dx / from.dx, from.nx);
             *plane++ = wr_blend(bilinear(held->plane[z.low % 2], from.nx, x, y),
                                 bilinear(held->plane[z.high % 2], from.nx, x, y), z.t);
         }
@@ -76,7 +56,7 @@ static wr_status regrid_levels(wr_sim *sim, const wr_old_velocity *old, window h
     const wr_levels levels = wr_sim_levels(sim, axis);
     for (int k = levels.first; k < levels.first + levels.count; k++) {
         const wr_bracket z =
-            wr_levels_around(old->grid, axis, (k + offset_of(axis)) * sim->grid.dz);
+            wr_levels_around(old->grid, axis, (k + wr_level_offset(axis)) * sim->grid.dz);
         WR_TRY(fetch(old, &held, axis, z.low));
         WR_TRY(fetch(old, &held, axis, z.high));
         interpolate(old->grid, &held, z, sim->grid, sim->plane);

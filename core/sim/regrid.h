@@ -3,15 +3,6 @@
 
 #include "spectral/spectral.h"
 
-/* Two neighbouring points, and the share of the second. */
-typedef struct wr_bracket {
-    int low, high;
-    double t;
-} wr_bracket;
-
-/* The levels of component `axis` round the height `z`; beyond the end levels, that level alone. */
-wr_bracket wr_levels_around(wr_grid grid, int axis, double z);
-
 typedef struct wr_old_velocity {
     wr_grid grid;
     /* One level of a component at that grid's points, as [ny][nx]. */

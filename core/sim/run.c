@@ -1,13 +1,13 @@
 /* Steps with their output, checkpoints, and the time loop. */
 #include "base/c_locale.h"
+#include "sim/air_lesgo_files.h"
 #include "sim/checkpoint.h"
 #include "sim/health.h"
 #include "sim/lesgo_restart.h"
 #include "sim/meter.h"
 #include "sim/precursor.h"
 #include "sim/sim.h"
-
-#include <limits.h>
+#include "stats/schedule.h"
 
 enum { GO_ON, OUT_OF_TIME, ON_REQUEST };
 
@@ -22,7 +22,7 @@ static wr_status halt_on_failure(wr_sim *sim, wr_status status)
     for (wr_sim *domain = sim; domain; domain = domain->precursor) {
         domain->running = false;
         if (domain->output)
-            (void)wr_output_flush(domain->output);
+            (void)wr_output_salvage(domain->output);
     }
     sim->log = cause;
     return status;
@@ -56,15 +56,31 @@ static wr_status save(wr_sim *sim)
 
 static wr_status before_step(wr_sim *sim)
 {
-    return sim->output ? wr_output_before_step(sim->output) : WR_OK;
+    if (!sim->output || wr_output_is_open(sim->output))
+        return WR_OK;
+    WR_TRY(wr_output_open(sim->output));
+    return sim->config.windrow.lesgo_files ? wr_air_open_lesgo_series(sim) : WR_OK;
 }
 
 static wr_status after_step(wr_sim *sim)
 {
     double cfl;
+    if (sim->output)
+        WR_TRY(wr_output_catch_up(sim->output));
     if (sim->clock.step % sim->config.output.wbase == 0)
         WR_TRY(wr_health_cfl(sim, &cfl));
-    return sim->output ? wr_output_after_step(sim->output) : WR_OK;
+    if (!sim->output)
+        return WR_OK;
+    WR_TRY(wr_output_after_step(sim->output));
+    return sim->config.windrow.lesgo_files ? wr_air_write_lesgo_series(sim) : WR_OK;
+}
+
+static bool checkpoint_is_due(const wr_sim *sim)
+{
+    const wr_config *config = &sim->config;
+    const wr_schedule schedule = wr_schedule_every(config, config->output.checkpoint_nskip,
+                                                   config->windrow.checkpoint_seconds);
+    return config->output.checkpoint_data && wr_is_due(&schedule, &sim->clock);
 }
 
 static wr_status step_and_write(wr_sim *sim)
@@ -72,23 +88,15 @@ static wr_status step_and_write(wr_sim *sim)
     WR_TRY(wr_sim_each_domain(sim, before_step));
     WR_TRY(wr_sim_advance(sim));
     WR_TRY(wr_sim_each_domain(sim, after_step));
-    for (const wr_sim *domain = sim; domain && sim->output; domain = domain->precursor) {
-        const wr_output_config *output = &domain->config.output;
-        if (output->checkpoint_data && domain->clock.step % output->checkpoint_nskip == 0)
+    for (const wr_sim *domain = sim; domain && sim->output; domain = domain->precursor)
+        if (checkpoint_is_due(domain))
             return save(sim);
-    }
     return WR_OK;
 }
 
 wr_status wr_sim_check_steps(wr_sim *sim, long long steps)
 {
-    for (const wr_sim *d = sim; d && d->config.windrow.output; d = d->precursor) {
-        const long long done = d->running ? d->clock.step : d->origin.clock.step;
-        const long long last = steps < 0                  ? d->config.time.nsteps
-                               : steps > LLONG_MAX - done ? LLONG_MAX
-                                                          : done + steps;
-        WR_TRY(wr_config_refuse_outputs(&d->config, done + 1, last, &sim->log));
-    }
+    (void)sim, (void)steps;
     return WR_OK;
 }
 
@@ -96,7 +104,6 @@ wr_status wr_sim_step(wr_sim *sim)
 {
     WR_USE_C_LOCALE();
     WR_TRY(wr_sim_require_running(sim));
-    WR_TRY(wr_sim_check_steps(sim, 1));
     return halt_on_failure(sim, step_and_write(sim));
 }
 
@@ -133,6 +140,13 @@ static wr_status conclude(wr_sim *sim, const wr_meter *meter, bool save_anyway, 
     return results->steps > 0 || save_anyway ? save(sim) : wr_sim_each_domain(sim, catch_up);
 }
 
+/* 0 once the clock has reached WINDROW end_time, which a count of steps overrides. */
+static long long unless_ended(const wr_sim *sim, long long steps, long long left)
+{
+    const double end = sim->config.windrow.end_time;
+    return steps < 0 && end > 0 && wr_has_reached(sim->clock.seconds, end) ? 0 : left;
+}
+
 wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *context,
                      wr_results *results)
 {
@@ -140,11 +154,10 @@ wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *c
     wr_meter meter;
     *results = (wr_results){0};
     WR_TRY(wr_sim_require_running(sim));
-    WR_TRY(wr_sim_check_steps(sim, steps));
     WR_TRY(halt_on_failure(sim, wr_meter_start(sim, &meter)));
-    long long left = steps < 0 ? time->nsteps - sim->clock.step : steps;
+    long long left = unless_ended(sim, steps, steps < 0 ? time->nsteps - sim->clock.step : steps);
     double stop = GO_ON; /* one rank's reason stops all, after the same step */
-    for (; left > 0 && stop == GO_ON; left--) {
+    for (; left > 0 && stop == GO_ON; left = unless_ended(sim, steps, left - 1)) {
         WR_TRY(wr_sim_step(sim));
         const wr_progress progress = wr_sim_progress(sim);
         if (observer && !observer(context, &progress))

@@ -56,6 +56,22 @@ static wr_status configure_device(wr_sim *sim)
         (wr_backend_options){windrow->managed, assigned ? windrow->openacc_kernels : NULL});
 }
 
+static wr_scene scene_of(wr_sim *sim)
+{
+    return (wr_scene){.config = &sim->config,
+                      .clock = &sim->clock,
+                      .log = &sim->log,
+                      .spectral = sim->spectral,
+                      .flow = sim->flow,
+                      .sgs = sim->sgs,
+                      .temperature = sim->atmosphere->temperature,
+                      .turbines = sim->turbines,
+                      .sim = sim,
+                      .cfl = wr_health_cfl,
+                      .energy = wr_health_energy,
+                      .require_finite = wr_health_require_finite};
+}
+
 static wr_status create_modules(wr_sim *sim)
 {
     const wr_windrow_config *windrow = &sim->config.windrow;
@@ -73,7 +89,7 @@ static wr_status create_modules(wr_sim *sim)
         WR_TRY(wr_inflow_prepare_handover(&sim->inflow));
     WR_TRY(wr_turbines_create(sim->flow, &sim->turbines));
     if (windrow->output)
-        WR_TRY(wr_output_create(sim, &sim->output));
+        WR_TRY(wr_output_create(scene_of(sim), &sim->output));
     return wr_spectral_commit(sim->spectral);
 }
 

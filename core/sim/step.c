@@ -27,6 +27,8 @@ static wr_status advance(wr_sim *sim)
     WR_TRY(stage_done(sim, "walls"));
     WR_TRY(wr_sgs_update(sim->sgs, clock));
     WR_TRY(stage_done(sim, "subgrid update"));
+    if (sim->output)
+        WR_TRY(wr_output_before_march(sim->output));
     WR_TRY(wr_atmosphere_advance(sim->atmosphere, wr_sgs_eddies(sim->sgs), clock, weights));
     WR_TRY(stage_done(sim, "advance"));
     WR_TRY(wr_turbines_add_force(sim->turbines, clock, weights));

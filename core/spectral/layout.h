@@ -132,7 +132,7 @@ WR_INLINE int wr_column_number(wr_columns columns, int i, int nx)
 /* A number for each point of the domain that does not depend on the layout. */
 WR_INLINE wr_index wr_cell_number(wr_layout layout, wr_point point, int level)
 {
-    return (wr_index)level * wr_point_count(layout) + point.j * wr_layout_nx(layout) + point.i;
+    return ((wr_index)level * wr_layout_ny(layout) + point.j) * wr_layout_nx(layout) + point.i;
 }
 
 WR_INLINE wr_complex *wr_coefficient(wr_spectrum field, int level, int index)

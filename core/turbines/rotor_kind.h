@@ -6,6 +6,7 @@
 #include "turbines/turbine.h"
 
 struct wr_archive;
+struct wr_rotor_layer;
 
 /* `self` is what `create` made. Only `start_roughness` may be null. */
 typedef struct wr_rotor_kind {
@@ -18,6 +19,8 @@ typedef struct wr_rotor_kind {
     wr_status (*request_wind)(void *self, long long step);
     wr_status (*sample)(void *self, const wr_clock *clock);
     wr_status (*add_force)(void *self, const wr_clock *clock, wr_weights weights);
+
+    const struct wr_rotor_layer *(*layer)(const void *self);
 
     int (*count)(const void *self);
     wr_turbine_info (*describe)(const void *self, int index);

@@ -96,6 +96,12 @@ wr_status wr_turbines_add_force(wr_turbines *turbines, const wr_clock *clock, wr
     return WR_OK;
 }
 
+const struct wr_rotor_layer *wr_turbines_layer(const wr_turbines *turbines, int n)
+{
+    return n < turbines->group_count ? turbines->groups[n].kind->layer(turbines->groups[n].self)
+                                     : NULL;
+}
+
 int wr_turbines_count(const wr_turbines *turbines)
 {
     return turbines->count;

@@ -8,6 +8,7 @@
 #include "turbines/turbine.h"
 
 struct wr_archive;
+struct wr_rotor_layer;
 typedef struct wr_turbines wr_turbines;
 
 /* Reads and checks the input of the kinds that flow->config turns on. It comes before
@@ -25,6 +26,10 @@ wr_status wr_turbines_request_wind(wr_turbines *turbines, long long step);
 wr_status wr_turbines_sample(wr_turbines *turbines, const wr_clock *clock);
 /* After wr_flow_advance is queued, which then hides the host's work on the blades. */
 wr_status wr_turbines_add_force(wr_turbines *turbines, const wr_clock *clock, wr_weights weights);
+
+/* The layer that holds the latest force of the n-th kind of rotor that is on; null after the last.
+ */
+const struct wr_rotor_layer *wr_turbines_layer(const wr_turbines *turbines, int n);
 
 int wr_turbines_count(const wr_turbines *turbines);
 wr_turbine_info wr_turbines_describe(const wr_turbines *turbines, int index);

@@ -73,6 +73,7 @@ class Description(ctypes.Structure):
         ("origin", c_char_p),
         *members(c_longlong, "first_step last_step"),
         ("report_interval", c_int),
+        ("end_time", c_double),
     )
 
 

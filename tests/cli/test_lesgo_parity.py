@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 SHARED = Path(os.environ.get("WINDROW_SHARED", Path(__file__).resolve().parents[3] / "shared"))
-FAMILIES = ["flow", "disk", "sgs", "line", "abl", "inflow", "wall"]
+FAMILIES = ["flow", "disk", "sgs", "line", "abl", "inflow", "wall", "output"]
 
 
 @pytest.fixture
@@ -58,15 +58,14 @@ def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
 
 
 def test_every_real_file_is_understood(shared, windrow, tmp_path):
-    """A file is accepted, or refused only for what is not built or not beside it."""
+    """A file is accepted, or refused only for what is not beside it."""
     files = [*shared.glob("reference/*/input/**/lesgo.conf"), *shared.glob("lesgo-cases/*/*.conf")]
     assert len(files) > 30
     for file in files:
         (tmp_path / "lesgo.conf").write_bytes(file.read_bytes())
         done = windrow("check", tmp_path, status=None)
-        refusal = done.returncode == 2 and "which is not built" in done.stderr
         incomplete = re.search("needs a precursor|coriolis.dat|u_file names", done.stderr)
-        assert done.returncode == 0 or refusal or incomplete, f"{file}: {done.stderr}"
+        assert done.returncode == 0 or incomplete, f"{file}: {done.stderr}"
 
 
 def test_an_old_file_keeps_its_rough_wall(shared, windrow, tmp_path):

@@ -256,25 +256,6 @@ static void a_module_can_blame_a_setting(void **state)
     wr_config_free(&config);
 }
 
-static void an_unbuilt_output_is_refused_if_it_comes_due(void **state)
-{
-    (void)state;
-    wr_config config;
-    assert_ok(input_parse("OUTPUT {\ndomain_calc = T\ndomain_nstart = 10\ndomain_nend = 30\n"
-                          "domain_nskip = 7\n}",
-                          NULL, &config));
-    for (int first = 1; first < 40; first++)
-        for (int last = first - 1; last < 40; last++) {
-            bool due = false;
-            for (int step = first; step <= last; step++)
-                due |= step == 10 || step == 17 || step == 24;
-            assert_int_equal(wr_config_refuse_outputs(&config, first, last, test_log()),
-                             due ? WR_BAD_INPUT : WR_OK);
-        }
-    assert_message(test_log()->error, "in.txt:2: OUTPUT domain_calc asks for");
-    wr_config_free(&config);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -288,7 +269,7 @@ int main(void)
         cmocka_unit_test(the_grid_and_the_force_are_derived),
         cmocka_unit_test(the_windrow_block_says_what_options_say),
         cmocka_unit_test(a_module_can_blame_a_setting),
-        cmocka_unit_test(an_unbuilt_output_is_refused_if_it_comes_due),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

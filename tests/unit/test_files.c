@@ -40,7 +40,7 @@ static void a_long_record_has_the_gnu_counts(void **state)
     const int32_t data[] = {1, 2, 3, 4, 5};
     const int32_t framed[] = {-8, 1, 2, 8, -8, 3, 4, -8, 4, 5, -4};
     int32_t found[12];
-    wr_record record = {fopen(*state, "w+"), sizeof data, 8, 0};
+    wr_record record = {fopen(*state, "w+"), sizeof data, 8, 0, 0};
     wr_record_write(&record, data, sizeof data);
     rewind(record.stream);
     assert_int_equal(fread(found, 1, sizeof found, record.stream), sizeof framed);
@@ -56,7 +56,7 @@ static void records_of_any_piece_size_come_back(void **state)
         data[n] = (unsigned char)(n + 1);
     for (int64_t piece = 1; piece <= 201; piece++) {
         const int64_t split = (int64_t)(100 + 99 * test_random(&seed)), rest = 200 - split;
-        wr_record record = {fopen(*state, "w+"), sizeof data, piece, 0};
+        wr_record record = {fopen(*state, "w+"), sizeof data, piece, 0, 0};
         wr_record_write(&record, data, split);
         wr_record_write(&record, data + split, rest);
         assert_int_equal(ftello(record.stream), wr_record_file_bytes(&record));
@@ -81,7 +81,7 @@ static void a_record_is_read_past_4_gib(void **state)
     const int64_t piece = WR_RECORD_PIECE;
     const int32_t full = WR_RECORD_PIECE, counts[] = {-full, full, -full, -full, 6, -6};
     const char value[] = "abcdefgh";
-    const wr_record record = {fopen(*state, "w+"), 2 * piece + 6, piece, 0};
+    const wr_record record = {fopen(*state, "w+"), 2 * piece + 6, piece, 0, 0};
     write_at(record.stream, 0, &counts[0], 4);
     write_at(record.stream, 4 + piece, &counts[1], 8);
     write_at(record.stream, 10 + 2 * piece, value, 2);

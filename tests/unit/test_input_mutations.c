@@ -73,8 +73,6 @@ static void assert_sound(const wr_config *config)
     for (const wr_key *key = wr_keys; key < wr_keys + wr_key_count; key++)
         if (key->type == WR_KEY_REAL && !key->old)
             assert_true(isfinite(wr_key_number(config, key->block, key->name)));
-    const wr_status status = wr_config_refuse_outputs(config, 1, config->time.nsteps, test_log());
-    (void)accepted(status, "fuzz");
 }
 
 static void damaged_settings(void **state)

@@ -234,6 +234,11 @@ static void command(void *self, int index, wr_control control, double value)
     disks->weighed = disks->weighed && !turns;
 }
 
+static const wr_rotor_layer *layer_of(const void *self)
+{
+    return &((const wr_disks *)self)->layer;
+}
+
 const wr_rotor_kind wr_disk_kind = {.wanted = wanted,
                                     .create = create,
                                     .destroy = destroy,
@@ -241,6 +246,7 @@ const wr_rotor_kind wr_disk_kind = {.wanted = wanted,
                                     .request_wind = request_wind,
                                     .sample = sample,
                                     .add_force = add_force,
+                                    .layer = layer_of,
                                     .count = count,
                                     .describe = describe,
                                     .read = take_readings,

@@ -222,6 +222,11 @@ static wr_status load(void *self, wr_archive *archive)
     return wr_line_farm_load(self, archive);
 }
 
+static const wr_rotor_layer *layer_of(const void *self)
+{
+    return &((const wr_line_farm *)self)->link.layer;
+}
+
 const wr_rotor_kind wr_line_kind = {
     .wanted = wanted,
     .create = create,
@@ -229,6 +234,7 @@ const wr_rotor_kind wr_line_kind = {
     .request_wind = request_wind,
     .sample = sample,
     .add_force = add_force,
+    .layer = layer_of,
     .count = count,
     .describe = describe,
     .read = read_all,

@@ -1,0 +1,15 @@
+/* LESGO's averaging restart, tavg.out.c<slab>. `room` is that of a wr_volume. */
+#pragma once
+
+#include "io/lesgo_set.h"
+#include "stats/means.h"
+
+/* Takes up the averages that lie beside `set`, the files that the run starts from, if they can go
+ * on. `same_grid` says whether the set has the run's grid. */
+wr_status wr_tavg_load(wr_means *means, const wr_lesgo_set *set, bool same_grid, double *room);
+
+/* Writes it if the averages have begun, and have all of its fields. */
+wr_status wr_tavg_save(wr_means *means, double *room);
+
+/* A notice, if it is there and the averages do not go on from it. */
+void wr_tavg_mention_unused(const wr_means *means);

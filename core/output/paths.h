@@ -1,0 +1,16 @@
+/* Where output goes. */
+#pragma once
+
+#include "stats/scene.h"
+
+/* The path of a file in the case's output/. The name is a literal printf format. */
+#define wr_output_path(scene, path, ...)                                                           \
+    wr_path_join(path, (scene)->log, (scene)->config->folder, "output/" __VA_ARGS__)
+
+/* Makes that folder, unless it is there. It may be removed during a run without ending it. */
+static inline wr_status wr_make_output_folder(const wr_scene *scene)
+{
+    char folder[WR_PATH_SIZE];
+    WR_TRY(wr_path_join(folder, scene->log, scene->config->folder, "output"));
+    return wr_path_make_folder(folder, scene->log);
+}

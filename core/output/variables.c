@@ -1,0 +1,85 @@
+#include "output/variables.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+void wr_variables_add(wr_variables *variables, const wr_nc_variable *added, int count)
+{
+    for (const wr_nc_variable *v = added; v < added + count; v++) {
+        int n = 0;
+        while (n < variables->count && strcmp(variables->list[n].name, v->name) != 0)
+            n++;
+        assert(n < WR_MAX_VARIABLES);
+        if (n == variables->count)
+            variables->list[variables->count++] = *v;
+    }
+}
+
+static int length_of(wr_grid grid, wr_grid_axis axis)
+{
+    return (const int[]){grid.nx, grid.ny, grid.nz, grid.nz + 1}[axis];
+}
+
+double *wr_grid_positions(const wr_scene *scene)
+{
+    const wr_grid grid = scene->spectral->grid;
+    const double spacing[] = {grid.dx, grid.dy, grid.dz, grid.dz};
+    double *positions = malloc(sizeof *positions * (grid.nx + grid.ny + 2 * grid.nz + 1));
+    double *next = positions;
+    for (wr_grid_axis axis = 0; axis <= WR_AXIS_FACES && positions; axis++)
+        for (int n = 0; n < length_of(grid, axis); n++)
+            *next++ = (n + (axis == WR_AXIS_CENTRES ? 0.5 : 0)) * spacing[axis] *
+                      scene->config->domain.z_i;
+    return positions;
+}
+
+void wr_add_axis(wr_variables *variables, const wr_scene *scene, const double *positions,
+                 wr_grid_axis axis, const char *name)
+{
+    static const char *const descriptions[][2] = {{"x", "projection_x_coordinate"},
+                                                  {"y", "projection_y_coordinate"},
+                                                  {"height of a cell's centre", "height"},
+                                                  {"height of a face", "height"}};
+    const wr_grid grid = scene->spectral->grid;
+    for (wr_grid_axis before = 0; before < axis; before++)
+        positions += length_of(grid, before);
+    const wr_nc_variable dimension = {name,
+                                      {name},
+                                      "m",
+                                      descriptions[axis][0],
+                                      descriptions[axis][1],
+                                      positions,
+                                      .length = length_of(grid, axis)};
+    wr_variables_add(variables, &dimension, 1);
+}
+
+wr_nc_variable wr_field_variable(wr_field field)
+{
+    const wr_field_info *info = &wr_field_table[field];
+    return (wr_nc_variable){.name = info->name,
+                            .units = info->unit->name,
+                            .long_name = info->long_name,
+                            .standard_name = info->standard_name};
+}
+
+void wr_add_span(wr_variables *variables, const wr_span *span, double numbers[WR_SPAN_NUMBERS])
+{
+    static const char *const names[WR_SPAN_NUMBERS][2] = {
+        {"duration", "time averaged over"},
+        {"samples", "number of samples"},
+        {"first_step", "first step averaged over"},
+        {"last_step", "last step averaged over"}};
+    numbers[0] = span->weight * span->schedule.time_unit;
+    numbers[1] = (double)span->samples;
+    numbers[2] = (double)span->first_step;
+    numbers[3] = (double)span->last_step;
+    for (int n = 0; n < WR_SPAN_NUMBERS; n++) {
+        const wr_nc_variable number = {.name = names[n][0],
+                                       .units = n ? "1" : "s",
+                                       .long_name = names[n][1],
+                                       .values = &numbers[n],
+                                       .integer = n > 0};
+        wr_variables_add(variables, &number, 1);
+    }
+}

@@ -1,0 +1,183 @@
+#include "stats/probes.h"
+
+#include "spectral/bracket.h"
+#include "spectral/scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { REACH = 2 }; /* a patch reads this many levels above its `centre` */
+
+wr_patch wr_patch_on_level(wr_grid grid, double x, double y, int centre)
+{
+    const wr_bracket i = wr_points_around(x / grid.dx, grid.nx);
+    const wr_bracket j = wr_points_around(y / grid.dy, grid.ny);
+    return (wr_patch){i.low, j.low, centre, centre, i.t, j.t, 0, 0.5};
+}
+
+wr_patch wr_patch_at(wr_grid grid, double x, double y, double z)
+{
+    const wr_bracket centres = wr_levels_around(grid, WR_X, z);
+    const wr_bracket faces = wr_levels_around(grid, WR_Z, z);
+    wr_patch patch = wr_patch_on_level(grid, x, y, centres.low);
+    patch.t_centre = centres.t;
+    patch.face = faces.low;
+    patch.t_face = faces.t;
+    return patch;
+}
+
+static wr_fields probed_fields(const wr_scene *scene)
+{
+    return scene->temperature ? WR_STATE : WR_VELOCITY;
+}
+
+static size_t patch_values(const wr_probes *probes)
+{
+    return (size_t)probes->args.slots * probes->args.rows * probes->args.columns;
+}
+
+/* The number of patches below a level. */
+static int patches_below(const wr_probes *probes, int level)
+{
+    int low = 0;
+    for (int high = probes->count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (probes->patches[middle].centre < level)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static wr_status sort_by_level(wr_probes *probes, const wr_patch *patches)
+{
+    const int cells = probes->scene->spectral->grid.nz;
+    int *next = calloc((size_t)cells + 1, sizeof *next);
+    if (!next)
+        return wr_out_of_memory(probes->scene->log);
+    for (int n = 0; n < probes->count; n++)
+        next[patches[n].centre + 1]++;
+    for (int k = 0; k < cells; k++)
+        next[k + 1] += next[k];
+    for (int n = 0; n < probes->count; n++) {
+        probes->place[n] = next[patches[n].centre]++;
+        probes->patches[probes->place[n]] = patches[n];
+    }
+    free(next);
+    return WR_OK;
+}
+
+/* Of the patches from `first` on, those that one sample serves. Returns the end of them. */
+static int next_batch(const wr_probes *probes, int first, wr_levels *levels)
+{
+    const int lowest = probes->patches[first].centre;
+    const int end =
+        wr_min_int(patches_below(probes, lowest + wr_sample_depth(probes->scene)), probes->end);
+    *levels =
+        wr_common_levels((wr_levels){lowest, probes->patches[end - 1].centre + REACH + 1 - lowest},
+                         wr_all_faces(probes->scene->spectral));
+    return end;
+}
+
+static wr_status prepare_device(wr_probes *probes)
+{
+    const wr_scene *scene = probes->scene;
+    wr_device *device = scene->spectral->device;
+    const size_t own = (size_t)(probes->end - probes->first);
+    wr_levels levels;
+    if (own == 0)
+        return WR_OK;
+    for (int first = probes->first; first < probes->end;) {
+        first = next_batch(probes, first, &levels);
+        WR_TRY(wr_sample_reserve(scene, probed_fields(scene), levels.count));
+    }
+    WR_TRY(wr_alloc_table(device, probes->patches + probes->first, own * sizeof(wr_patch),
+                          (void *)&probes->args.patches));
+    WR_TRY(wr_mailbox_create(device, WR_AT_output_planes,
+                             own * patch_values(probes) * sizeof(double), &probes->mailbox));
+    probes->args.values = probes->mailbox.device;
+    return WR_OK;
+}
+
+wr_status wr_probes_create(const wr_scene *scene, const wr_patch *patches, int count, int columns,
+                           int rows, bool with_w_centre, wr_probes *probes)
+{
+    const wr_spectral *spectral = scene->spectral;
+    wr_probe_args *args = &probes->args;
+    probes->scene = scene;
+    probes->count = count;
+    *args = (wr_probe_args){
+        .layout = spectral->layout, .cells = spectral->grid.nz, .columns = columns, .rows = rows};
+    for (int c = 0; c < WR_PROBED; c++) {
+        const bool wanted =
+            c == WR_PROBED_W_CENTRE ? with_w_centre : wr_has_field(probed_fields(scene), c);
+        args->slot[c] = wanted ? args->slots++ : -1;
+    }
+    probes->patches = calloc(count, sizeof *probes->patches);
+    probes->place = calloc(count, sizeof *probes->place);
+    probes->values =
+        calloc(wr_scene_writes(scene) ? count * patch_values(probes) : 1, sizeof *probes->values);
+    if (!probes->patches || !probes->place || !probes->values)
+        return wr_out_of_memory(scene->log);
+    WR_TRY(sort_by_level(probes, patches));
+    probes->first = patches_below(probes, wr_centres(spectral).first);
+    probes->end = patches_below(probes, wr_levels_end(wr_centres(spectral)));
+    return prepare_device(probes);
+}
+
+void wr_probes_destroy(wr_probes *probes)
+{
+    free(probes->patches);
+    free(probes->place);
+    free(probes->values);
+}
+
+wr_status wr_probes_request(wr_probes *probes)
+{
+    const wr_scene *scene = probes->scene;
+    wr_spectral *spectral = scene->spectral;
+    wr_probe_args *args = &probes->args;
+    const size_t left = wr_scratch_left(spectral);
+    for (int first = probes->first, end; first < probes->end; first = end) {
+        wr_levels levels;
+        wr_sample sample = {0};
+        end = next_batch(probes, first, &levels);
+        WR_TRY(wr_sample_slab(scene, probed_fields(scene), levels, &sample));
+        memcpy(args->state, sample.planes, sizeof args->state);
+        const wr_box box = {args->columns, args->rows, end - first, first - probes->first, 0};
+        WR_TRY(wr_launch(spectral->device, WR_KERNEL_probe, box, args));
+        wr_scratch_restore(spectral, left);
+    }
+    return probes->end > probes->first
+               ? wr_mailbox_post(spectral->device, &probes->mailbox, WR_TO_HOST)
+               : WR_OK;
+}
+
+wr_status wr_probes_collect(wr_probes *probes)
+{
+    wr_spectral *spectral = probes->scene->spectral;
+    const bool root = wr_scene_writes(probes->scene);
+    if (probes->end > probes->first) {
+        WR_TRY(wr_mailbox_wait(spectral->device, &probes->mailbox));
+        if (root)
+            memcpy(probes->values, probes->mailbox.host, probes->mailbox.bytes);
+    }
+    for (int rank = 1; rank < spectral->ranks.count; rank++) {
+        const wr_levels slab = wr_faces_of_rank(spectral, rank);
+        const size_t first = patches_below(probes, slab.first) * patch_values(probes);
+        const size_t end = patches_below(probes, wr_levels_end(slab)) * patch_values(probes);
+        if (end > first)
+            WR_TRY(wr_ranks_to_root(spectral->ranks, rank,
+                                    root ? probes->values + first : probes->mailbox.host,
+                                    (end - first) * sizeof(double)));
+    }
+    return WR_OK;
+}
+
+const double *wr_probes_values(const wr_probes *probes, int patch, int component)
+{
+    const wr_probe_args *args = &probes->args;
+    return probes->values + probes->place[patch] * patch_values(probes) +
+           (size_t)args->slot[component] * args->rows * args->columns;
+}

@@ -1,0 +1,34 @@
+/* What statistics and output see of a simulation. None of it is theirs to change. */
+#pragma once
+
+#include "atmosphere/temperature.h"
+#include "sgs/sgs.h"
+#include "turbines/turbines.h"
+
+typedef struct wr_scene {
+    const wr_config *config;
+    const wr_clock *clock;
+    wr_log *log;
+    wr_spectral *spectral;
+    wr_flow *flow;
+    wr_sgs *sgs;
+    wr_temperature *temperature; /* null without one */
+    wr_turbines *turbines;
+
+    /* Measurements that fail, with a likely cause, when the flow has blown up. Each takes `sim`. */
+    wr_sim *sim;
+    wr_status (*cfl)(wr_sim *sim, double *cfl);
+    wr_status (*energy)(wr_sim *sim, double *energy);
+    wr_status (*require_finite)(wr_sim *sim, double value);
+} wr_scene;
+
+static inline bool wr_scene_writes(const wr_scene *scene)
+{
+    return wr_is_root(scene->spectral->ranks);
+}
+
+/* The points of one level. */
+static inline size_t wr_scene_points(const wr_scene *scene)
+{
+    return (size_t)wr_point_count(scene->spectral->layout);
+}
