@@ -85,7 +85,6 @@ int main(int argc, char **argv)
 {
     if (argc == 4)
         return compare_on_grid(argv + 1);
-    const int row = getenv("WINDROW_EMULATE") ? 320 : 480; /* AMD's shared memory is smaller */
     const struct CMUnitTest tests[] = {
         SETTING("one slab", agrees_to_round_off, 24, 16, 13, 1, 1, 2, 0, {0, WR_FUSE_X, 99}),
         SETTING("slabs of one level", agrees_to_round_off, 24, 16, 13, 1, 2, 0, 2,
@@ -95,7 +94,7 @@ int main(int argc, char **argv)
         SETTING("swapped axes", agrees_to_round_off, 10, 18, 7, 4, 3, 2, 2, {0, WR_FUSE_Y, 3}),
         SETTING("no subgrid model", agrees_to_round_off, 10, 18, 7, 0, 1, 1, 1, {0, WR_FUSE_Y, 4}),
         SETTING("a long slow axis", agrees_to_round_off, 1280, 4, 4, 1, 1, 2, 0, {0, WR_FUSE_Y, 0}),
-        SETTING("a long fast axis", agrees_to_round_off, row, 6, 4, 1, 1, 2, 0, {0, WR_FUSE_X, 0}),
+        SETTING("a long fast axis", agrees_to_round_off, 480, 6, 4, 1, 1, 2, 0, {0, WR_FUSE_X, 0}),
         SETTING("single", agrees_in_single_precision, 24, 16, 13, 1, 1, 2, 0, {0, WR_FUSE_Y, 3}),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
