@@ -42,17 +42,24 @@ void print_description(const wr_description *run)
     printf("grid     %d x %d x %d = %lld cells, over %.6g x %.6g x %.6g m\n", run->points[0],
            run->points[1], run->points[2], run->cells, run->size[0], run->size[1], run->size[2]);
     printf("subgrid  %s\n", run->subgrid_model);
-    printf("modules  %s", run->disks || run->lines ? "" : "none");
+    printf("modules  %s", run->disks || run->lines || run->scalars ? "" : "none");
     if (run->disks)
-        printf("disks (%d)%s", run->disks, run->lines ? ", " : "");
+        printf("disks (%d)%s", run->disks, run->lines || run->scalars ? ", " : "");
     if (run->lines)
-        printf("lines (%d)", run->lines);
+        printf("lines (%d)%s", run->lines, run->scalars ? ", " : "");
+    if (run->scalars)
+        printf("scalars");
+    if (run->inflow)
+        printf("\ninflow   %s", run->inflow);
+    if (run->precursor)
+        printf(", %s", run->precursor);
     printf("\nbackend  %s on %s; %s precision, %s transforms\n", run->backend, run->device,
            precision_name(run->precision), transforms_name(run->transforms));
     if (run->ranks > 1)
         printf("ranks    %d, with %s exchanges\n", run->ranks, exchange_name(run));
-    printf("memory   %s%s, %.0f bytes a cell\n", bytes_in_words((double)run->device_bytes).text,
-           run->ranks > 1 ? " a rank" : "", bytes_a_cell(run));
+    printf("memory   %s%s, %.0f bytes a cell%s\n", bytes_in_words((double)run->device_bytes).text,
+           run->ranks > 1 ? " a rank" : "", bytes_a_cell(run),
+           run->precursor ? " with the precursor's" : "");
     printf("start    step %lld, from %s\n", run->first_step, run->origin);
     (void)fflush(stdout);
 }

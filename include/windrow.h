@@ -105,6 +105,9 @@ typedef struct wr_description {
     long long last_step;  /* TIME nsteps */
     int report_interval;  /* OUTPUT wbase */
     double end_time;      /* s: WINDROW end_time, or 0 */
+    bool scalars;
+    const char *inflow;    /* in words; null in a periodic domain */
+    const char *precursor; /* its folder, or null. `device_bytes` covers both domains */
 } wr_description;
 
 wr_description wr_sim_describe(const wr_sim *sim);

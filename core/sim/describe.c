@@ -40,6 +40,13 @@ static const char *subgrid_model(const wr_model_config *model)
     return names[model->sgs ? model->sgs_model : 0];
 }
 
+static const char *inflow(const wr_flow_cond_config *conditions)
+{
+    static const char *const names[] = {NULL, "uniform", "from a box of turbulence",
+                                        "shifted periodic", "from a concurrent precursor"};
+    return names[conditions->inflow_type];
+}
+
 wr_description wr_sim_describe(const wr_sim *sim)
 {
     const wr_config *config = &sim->config;
@@ -64,6 +71,9 @@ wr_description wr_sim_describe(const wr_sim *sim)
         .last_step = config->time.nsteps,
         .end_time = config->windrow.end_time,
         .report_interval = config->output.wbase,
+        .scalars = config->windrow.scalars,
+        .inflow = inflow(&config->flow_cond),
+        .precursor = sim->precursor ? sim->precursor->config.folder : NULL,
     };
 }
 

@@ -1,4 +1,4 @@
-/* What cannot run on several ranks. */
+/* How many ranks a case can take. */
 #pragma once
 
 #include "case/config.h"

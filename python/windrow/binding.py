@@ -74,6 +74,8 @@ class Description(ctypes.Structure):
         *members(c_longlong, "first_step last_step"),
         ("report_interval", c_int),
         ("end_time", c_double),
+        ("scalars", c_bool),
+        *members(c_char_p, "inflow precursor"),
     )
 
 
