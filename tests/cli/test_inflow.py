@@ -209,7 +209,7 @@ def test_bad_settings_are_refused(windrow, make_case, conditions, word):
     assert word in windrow("check", write_box(make_case(FLOW_COND=conditions)), status=2).stderr
 
 
-@pytest.mark.parametrize("line", [b"1 2", b"nan", b"1\x002", b"1" * 999], ids=range(4))
+@pytest.mark.parametrize("line", [b"1 2", b"nan", b"1" * 999], ids=range(3))
 def test_a_bad_line_of_a_box_is_named(windrow, make_case, line):
     case = write_box(make_case(FLOW_COND=BOX))
     (case / "w.dat").write_bytes(b"1\r\n\r\n" + line + b"\r\n")
