@@ -1,11 +1,17 @@
 #include "case/number_stream.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 bool wr_number_stream_open(const char *path, wr_log *log, wr_number_stream *stream)
 {
-    *stream = (wr_number_stream){.file = fopen(path, "re"), .path = path, .part = {.log = log}};
+    const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe must not hang us */
+    *stream = (wr_number_stream){.path = path, .part = {.log = log}};
+    stream->file = file >= 0 ? fdopen(file, "r") : NULL;
+    if (file >= 0 && !stream->file)
+        (void)close(file);
     return stream->file != NULL;
 }
 

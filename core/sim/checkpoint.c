@@ -252,7 +252,9 @@ static wr_status load(wr_sim *sim, wr_archive *archive)
     WR_TRY(read_header(archive, &sim->log, &grid, &clock));
     WR_TRY(wr_saved_settings_compare(sim, archive));
     WR_TRY(wr_turbines_load(sim->turbines, archive));
-    WR_TRY(wr_air_load(sim, archive, wr_same_grid(grid, sim->grid)));
+    WR_TRY(wr_air_load(sim, archive, wr_same_grid(grid, sim->grid) && !sim->device->rehearsal));
+    if (sim->device->rehearsal)
+        return WR_OK;
     if (!wr_same_grid(grid, sim->grid))
         return load_interpolated(sim, archive, grid);
     WR_TRY(pass_fields(sim, (wr_passage){archive, false}));

@@ -149,7 +149,7 @@ static wr_status take_stock(wr_sim *sim)
 static wr_status check_origin(wr_sim *sim)
 {
     if (sim->origin.kind == WR_FROM_CHECKPOINT)
-        return WR_OK;
+        return wr_checkpoint_load(sim, sim->origin.previous);
     WR_TRY(wr_turbines_read_lesgo_restart(sim->turbines));
     return wr_air_read_lesgo_restart(sim);
 }

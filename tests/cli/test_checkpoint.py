@@ -279,6 +279,7 @@ def test_a_change_that_could_have_no_effect_is_refused(windrow, make_case, setti
     windrow("run", case, "--steps", 1, "--set", "WINDROW.seed=7")
     windrow("run", case, "--steps", 1)
     message = windrow("run", case, "--set", setting, status=2).stderr
+    assert windrow("check", case, "--set", setting, status=2).stderr == message
     assert re.search(f"only acts on a new field, .* began with {was};", message)
     windrow("run", case, "--steps", 1, "--set", "WINDROW.seed=7")
 
@@ -296,6 +297,17 @@ def test_a_change_that_may_surprise_gets_a_notice(windrow, make_case, words, not
     case = make_case(**WITH_DISKS)
     windrow("run", case)
     assert windrow("run", case, "--steps", 1, *words).stderr.count(notice) == 1
+
+
+@pytest.mark.parametrize("command", ["run", "check"])
+@pytest.mark.parametrize("setting", ["SCALARS.T_scale=290", "TURBINES.num_x=3"])
+def test_a_change_that_the_state_cannot_follow_is_refused(windrow, make_case, command, setting):
+    case = make_case(TURBINES=FARM, SCALARS=HEAT, WINDROW={"with": "disks,scalars"})
+    windrow("run", case, "--steps", 1)
+    before = snapshot(case)
+    message = windrow(command, case, "--set", setting, status=2).stderr
+    assert re.search(r"--set: \w+ (T_scale|num_x) .*checkpoint.h5", message)
+    assert snapshot(case) == before
 
 
 def test_two_damaged_checkpoints_are_refused_and_left_alone(windrow, make_case):

@@ -334,3 +334,14 @@ def test_damaged_input_never_crashes(windrow, make_case, file):
         case.write(file, "".join(words)[: dice.choice([None, None, dice.randrange(len(whole))])])
         done = windrow("run", case, "--no-output", "--steps", 1, status=None)
         assert done.returncode in (0, 2, 3), done.stderr
+
+
+def test_likely_slips_get_a_notice(windrow, make_case):
+    case = LineCase(make_case)
+    case.set(ARRAY, "Pitch", "0\nPitch 1")
+    case.set(TYPE, "TipRad", 45)
+    case.write(POLAR, "2 NumAlf\n-3.14 0 0.1\n3.14 0 0.1\n")
+    notices = windrow("check", case).stderr
+    assert "Pitch replaces the value on line" in notices
+    assert "TipRad is 45 m, but the blade's rows end at 63 m" in notices
+    assert "Outboard.dat:3: the polar ends at an angle of 3.14" in notices

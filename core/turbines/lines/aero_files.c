@@ -149,6 +149,10 @@ static wr_status read_polar(wr_text *text, const int *aerodyn_columns, wr_table 
                                 "angle",
                                 angle, before, polar->line[row - 1]);
     }
+    const double last = wr_table_row(polar, polar->rows - 1)[WR_POLAR_ANGLE];
+    if (polar->rows > 1 && last < 2 * M_PI + 0.01)
+        wr_text_notice(text, polar->line[polar->rows - 1],
+                       "the polar ends at an angle of %g; angles are in degrees", last);
     return WR_OK;
 }
 

@@ -182,7 +182,10 @@ wr_status wr_form_take(wr_form *form, wr_text *text, int *line, bool *taken)
     if (!*taken)
         return WR_OK;
     assert(field - form->fields < WR_MAX_FIELDS);
-    form->line[field - form->fields] = *line;
+    int *given = &form->line[field - form->fields];
+    if (*given)
+        wr_text_notice(text, *line, "%s replaces the value on line %d", field->key, *given);
+    *given = *line;
     char *value = wr_trim(text->line[*line] + strlen(field->key));
     if (*value == '=')
         value = wr_trim(value + 1);

@@ -232,7 +232,13 @@ static wr_status read_type(reader *r)
     if (type->yaw_control == WR_YAW_TABLE)
         WR_TRY(read_yaw_table(r));
     WR_TRY(read_polars(r));
-    return read_blade(r);
+    WR_TRY(read_blade(r));
+    const double reach = wr_table_row(&type->blade, type->blade.rows - 1)[WR_BLADE_RADIUS];
+    if (type->blade.rows > 1 && fabs(reach / type->tip_radius - 1) > 0.25)
+        wr_text_notice(&r->text, wr_form_line(&r->form, "TipRad"),
+                       "TipRad is %g m, but the blade's rows end at %g m; both are radii in metres",
+                       type->tip_radius, reach);
+    return WR_OK;
 }
 
 wr_status wr_turbine_type_read(const char *folder, const char *name, wr_log *log,
