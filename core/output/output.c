@@ -77,6 +77,7 @@ wr_status wr_output_open(wr_output *output)
     if (wr_scene_writes(scene)) {
         WR_TRY(wr_make_output_folder(scene));
         WR_TRY(wr_series_open(output->series));
+        WR_TRY(wr_snapshots_open(scene));
         WR_TRY(wr_profiles_open(output->profiles));
         WR_TRY(wr_spectra_open(&output->spectra));
         WR_TRY(wr_mean_files_open(&output->means));

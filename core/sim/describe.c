@@ -1,5 +1,6 @@
 /* What a caller can ask about the library and about a simulation. */
 #include "sim/sim.h"
+#include "stats/means.h"
 
 const char *wr_version(void)
 {
@@ -84,16 +85,25 @@ wr_status wr_sim_fits(wr_sim *sim)
         return WR_OK;
     const double needed = (double)stock->bytes, available = (double)stock->device.free_bytes;
     const double usable = 0.9 * available; /* each rank has its own scratch and ghost levels */
+    const double means = (double)wr_means_bytes_a_cell(&sim->config) *
+                         (double)wr_sim_describe(sim).cells / sim->ranks.count;
+    char advice[160] = "";
+    if (means > 0 && sim->config.windrow.output)
+        (void)snprintf(advice, sizeof advice,
+                       ". The averages take %.1f GiB of the need, which WINDROW mean_fields and "
+                       "mean_precision can lower",
+                       means / 0x1p30);
     return wr_fail(
         &sim->log, WR_NO_RESOURCE,
         "%d x %d x %d cells need %.1f GiB of memory%s, and %s has %.1f GiB free%s. %.0f ranks "
-        "with that much each would do: start them with mpirun, or use a coarser grid%s",
+        "with that much each would do: start them with mpirun, or use a coarser grid%s%s",
         sim->grid.nx, sim->grid.ny, sim->grid.nz, needed / 0x1p30,
         sim->ranks.count > 1 ? " a rank" : "", stock->device.device, available / 0x1p30,
         sim->ranks.count > 1 ? " for each" : "", ceil(sim->ranks.count * needed / fmax(usable, 1)),
         sim->config.windrow.precision == WR_DOUBLE
             ? ", or --precision single, which halves the need"
-            : "");
+            : "",
+        advice);
 }
 
 wr_progress wr_sim_progress(const wr_sim *sim)

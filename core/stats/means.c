@@ -20,6 +20,23 @@ wr_levels wr_means_levels(const wr_means *means, wr_field field)
     return wr_has_field(WR_STATE, field) ? with_level_below(own) : own;
 }
 
+static bool is_single(const wr_windrow_config *windrow)
+{
+    return windrow->mean_precision == WR_MEANS_AS_RUN ? windrow->precision == WR_SINGLE
+                                                      : windrow->mean_precision == WR_MEANS_SINGLE;
+}
+
+static size_t value_bytes(bool single)
+{
+    return single ? sizeof(float) : sizeof(double);
+}
+
+size_t wr_means_bytes_a_cell(const wr_config *config)
+{
+    return __builtin_popcountll(config->windrow.averaged) *
+           value_bytes(is_single(&config->windrow));
+}
+
 static wr_status allocate(wr_means *means, wr_field field)
 {
     const wr_levels levels = wr_means_levels(means, field);
@@ -27,8 +44,7 @@ static wr_status allocate(wr_means *means, wr_field field)
     wr_store *store = &means->stores[field];
     *store = (wr_store){NULL, (int)points, levels.first, means->single};
     return wr_alloc(means->scene->spectral->device,
-                    points * levels.count * (means->single ? sizeof(float) : sizeof(double)),
-                    &store->data);
+                    points * levels.count * value_bytes(means->single), &store->data);
 }
 
 wr_status wr_means_create(const wr_scene *scene, wr_means *means)
@@ -36,9 +52,7 @@ wr_status wr_means_create(const wr_scene *scene, wr_means *means)
     const wr_windrow_config *windrow = &scene->config->windrow;
     *means = (wr_means){.scene = scene,
                         .fields = windrow->averaged,
-                        .single = windrow->mean_precision == WR_MEANS_AS_RUN
-                                      ? windrow->precision == WR_SINGLE
-                                      : windrow->mean_precision == WR_MEANS_SINGLE,
+                        .single = is_single(windrow),
                         .span.schedule = WR_SCHEDULE(scene->config, tavg)};
     if (!means->fields)
         return WR_OK;

@@ -19,6 +19,9 @@ typedef struct wr_means {
     double sample_weight; /* of the step under way; 0 if it takes none */
 } wr_means;
 
+/* The bytes that a case's averages take for each cell. */
+size_t wr_means_bytes_a_cell(const wr_config *config);
+
 /* Allocates the fields that the case asks for. There is nothing to destroy. */
 wr_status wr_means_create(const wr_scene *scene, wr_means *means);
 

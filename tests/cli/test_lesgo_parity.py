@@ -1,5 +1,6 @@
 """Windrow against LESGO's own results and case folders, which lie outside the repository."""
 
+import gzip
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 SHARED = Path(os.environ.get("WINDROW_SHARED", Path(__file__).resolve().parents[3] / "shared"))
@@ -55,6 +57,39 @@ def test_results_of_other_backends_match_lesgos(shared, windrow, use_backend, ba
 @pytest.mark.parametrize("ranks", [2, 3])
 def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
     assert_parity(shared, windrow, [f"{family}_*" for family in FAMILIES], ranks=ranks)
+
+
+def test_the_mean_stress_and_the_averaging_restart_match_lesgos(shared, windrow, tmp_path):
+    """The reference case itself leaves these two out, for the filler in them."""
+    reference = shared / "reference" / "output_files"
+
+    def unpacked(name):
+        return gzip.decompress((reference / f"{name}.gz").read_bytes())
+
+    def sums(data):
+        records = np.frombuffer(
+            data[16:], [("head", "<i4"), ("sum", "<f8", (10, 192)), ("tail", "<i4")]
+        )
+        return records["sum"][:, 1:]
+
+    def assert_same(got, want):
+        for n, (a, b) in enumerate(zip(got, want, strict=True)):
+            np.testing.assert_allclose(a, b, 1e-10, 1e-10 * abs(b[:-1]).max(), err_msg=f"field {n}")
+
+    (tmp_path / "lesgo.conf").write_bytes((reference / "input" / "lesgo.conf").read_bytes())
+    (tmp_path / "vel.out.c0").write_bytes(unpacked("input/vel.out.c0"))
+    windrow("run", tmp_path, "--lesgo-files")
+    stress = np.frombuffer(unpacked("expected/output/tau_avg.c0.bin")).reshape(6, 9, 192)
+    assert_same(np.fromfile(tmp_path / "output/tau_avg.c0.bin").reshape(6, 9, 192), stress)
+    restart = unpacked("expected/tavg.out.c0")
+    assert_same(sums((tmp_path / "tavg.out.c0").read_bytes()), sums(restart))
+
+    for name in "checkpoint.h5", "output/rs.c0.bin":
+        (tmp_path / name).unlink()
+    (tmp_path / "tavg.out.c0").write_bytes(restart)
+    windrow("run", tmp_path, "--lesgo-files", "--steps", 0)
+    covariances = np.frombuffer(unpacked("expected/output/rs.c0.bin")).reshape(6, 9, 192)
+    assert_same(np.fromfile(tmp_path / "output/rs.c0.bin").reshape(6, 9, 192), covariances)
 
 
 def test_every_real_file_is_understood(shared, windrow, tmp_path):

@@ -111,11 +111,11 @@ def test_memory_is_flat_with_all_output_on(windrow, make_case):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             for line in process.stdout:
-                if line.startswith(("step 250/", "step 750/")):
+                if line.startswith(("step 150/", "step 450/")):
                     pages[line] = resident_pages(process.pid)
                 if len(pages) == 2:
                     break
         finally:
             process.kill()
     early, late = pages.values()
-    assert (late - early) * os.sysconf("SC_PAGE_SIZE") < 2**19  # 1 KiB a step
+    assert (late - early) * os.sysconf("SC_PAGE_SIZE") < 300 * 1024  # 1 KiB a step

@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 from case_files import CFL_STEP, FARM, LAGRANGIAN, WITH_DISKS, saved_step, saved_velocity
 from line_case import LineCase
+from output_cases import due
 from restarts import ENDLESS, HEAT, OFTEN, assert_same_results, flip_a_bit, running
 
+AVERAGED = OFTEN | due("tavg", 2, 3)
 WARM = {"WINDROW": {"with": "scalars"}, "MODEL": LAGRANGIAN}
 CONTROLLED = {"coriolis_forcing": 2, "pid_time": 15, "height_set": 300, "Kp": 0.01, "Kd": 0.1}
 BOX = {
@@ -80,12 +82,12 @@ def assert_resumes_exactly(windrow, whole, *words):
 @pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
 @pytest.mark.parametrize("module", MODULES)
 def test_20_steps_equal_7_and_13_bit_for_bit(windrow, make_case, module, time):
-    assert_resumes_exactly(windrow, build(make_case, MODULES[module], TIME=time))
+    assert_resumes_exactly(windrow, build(make_case, MODULES[module], TIME=time, OUTPUT=AVERAGED))
 
 
 @pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
 def test_they_do_with_a_precursor(windrow, make_case, time):
-    assert_resumes_exactly(windrow, with_precursor(make_case, TIME=time))
+    assert_resumes_exactly(windrow, with_precursor(make_case, TIME=time, OUTPUT=AVERAGED))
 
 
 def test_two_identical_runs_give_identical_bits(windrow, make_case, monkeypatch):
@@ -175,6 +177,8 @@ def lines_and_disks(make_case, **blocks):
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(windrow, make_case, make):
     """Fifty kills in all. A wrong resumption after any of them would show at the end."""
     often = {"wbase": 2, "nenergy": 3, "checkpoint_data": True, "checkpoint_nskip": 3}
+    often |= due("tavg", 1, 2) | due("domain", 1, 9) | due("xplane", 1, 2) | due("point", 1, 1)
+    often |= {"xplane_loc": 0.1, "point_loc": [0.1, 0.2, 0.1]}
     whole, killed = (make(make_case, TIME=ENDLESS, OUTPUT=often) for _ in "ab")
     windrow("run", killed, "--steps", 1)
     kill_at_seeded_moments(windrow, killed, 25)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from case_files import FILLER, contents, saved_velocity
+from line_case import LineCase
 from output_cases import (
     DZ,
     LX,
@@ -197,3 +198,21 @@ def test_every_file_opens_in_xarray_and_ncdump_and_matches_its_xdmf(windrow, mak
     assert "double theta_xplane(time_xplane, xplane, z_centre, y)" in text
     assert "float wtheta(z_face, y, x)" in text
     assert "phony" not in text
+
+
+def test_the_force_of_lines_is_their_thrust(windrow, make_case):
+    case = LineCase(make_case, OUTPUT=due("domain", 2, 1), WINDROW={"snapshot_fields": "fx"}).folder
+    windrow("run", case, "--steps", 2)
+    force = snapshot_of(case, 2)["fx"].sum() * 1.225 * 16 * 14 * 15
+    # The shaft is tilted by 5 degrees, and the floor cuts off a little of the spread force.
+    assert force == pytest.approx(-output(case, "turbines.nc")["thrust"][-1, 0], rel=0.02)
+
+
+def test_a_new_run_keeps_the_snapshots_of_the_last(windrow, make_case):
+    case = make_case(TIME={"nsteps": 2, "cumulative_time": False}, OUTPUT=due("domain", 2, 1))
+    windrow("run", case)
+    first = snapshot_of(case, 2)["u"]
+    assert "snapshots.1" in windrow("run", case).stderr
+    np.testing.assert_array_equal(output(case, "snapshots.1/snapshot.2.nc")["u"], first)
+    assert (case / "output" / "snapshots.1" / "snapshot.2.xdmf").exists()
+    assert not np.array_equal(snapshot_of(case, 2)["u"], first)

@@ -191,6 +191,11 @@ def test_only_the_chosen_fields_take_memory(windrow, make_case):
     assert velocity - size(mean_fields="U v w", mean_precision="single") == pytest.approx(12, 0.01)
 
 
+def test_a_case_that_does_not_fit_is_told_of_its_averages(windrow, make_case):
+    case = make_case(DOMAIN={"Nx": 4096, "Ny": 4096, "Nz": 512}, OUTPUT=due("tavg", 1, 2))
+    assert "The averages take 1280.0 GiB" in windrow("run", case, status=4).stderr
+
+
 def test_changed_settings_go_on_or_begin_anew(windrow, make_case):
     case = make_case(OUTPUT=due("tavg", 2, 2), WINDROW={"mean_fields": "uw, p"})
 
