@@ -2,34 +2,21 @@
 #include "sim/sim.h"
 #include "spectral/bracket.h"
 #include "spectral/exchange.h"
+#include "stats/sample.h"
 
 #include <string.h>
 
-/* The caller gets offset + scale * the stored value. */
-typedef struct named_field {
-    wr_spectrum spectrum;
-    int axis; /* of the vector component on whose levels it lies */
-    double offset, scale;
-} named_field;
-
-static wr_status find_field(wr_sim *sim, const char *name, named_field *field)
+static wr_status find_field(wr_sim *sim, const char *name, wr_field *field)
 {
-    static const char *const components[] = {"u", "v", "w"};
     WR_TRY(wr_sim_require_running(sim));
-    for (int axis = 0; axis < 3; axis++)
-        if (strcmp(name, components[axis]) == 0) {
-            *field = (named_field){sim->flow->velocity[axis], axis, 0, sim->config.model.u_star};
-            return WR_OK;
-        }
-    if (strcmp(name, "theta") != 0)
-        return wr_fail(&sim->log, WR_BAD_INPUT,
-                       "there is no field '%s'; there are u, v, w and theta", name);
-    if (!sim->atmosphere->temperature)
-        return wr_fail(&sim->log, WR_BAD_INPUT,
-                       "the case has no temperature; add scalars to WINDROW with");
-    const double kelvins = sim->config.scalars.t_scale;
-    *field = (named_field){sim->atmosphere->temperature->theta, WR_X, kelvins, kelvins};
-    return WR_OK;
+    for (*field = WR_FIELD_U; *field <= WR_FIELD_THETA; ++*field)
+        if (strcmp(name, wr_field_table[*field].name) == 0)
+            return *field != WR_FIELD_THETA || sim->atmosphere->temperature
+                       ? WR_OK
+                       : wr_fail(&sim->log, WR_BAD_INPUT,
+                                 "the case has no temperature; add scalars to WINDROW with");
+    return wr_fail(&sim->log, WR_BAD_INPUT, "there is no field '%s'; there are u, v, w and theta",
+                   name);
 }
 
 static size_t plane_points(const wr_sim *sim)
@@ -37,14 +24,14 @@ static size_t plane_points(const wr_sim *sim)
     return (size_t)sim->grid.nx * sim->grid.ny;
 }
 
-static wr_status read_level(wr_sim *sim, const named_field *field, int level, double *values)
+static wr_status read_level(wr_sim *sim, wr_field field, int level, double *values)
 {
     const size_t points = plane_points(sim);
+    const wr_scene scene = wr_sim_scene(sim);
     if (wr_owns(sim->spectral, level)) {
         WR_TRY(wr_get_synthesized(sim->spectral, WR_AT_output_planes,
-                                  wr_source_whole(field->spectrum), level, values));
-        for (size_t n = 0; n < points; n++)
-            values[n] = field->offset + field->scale * values[n];
+                                  wr_source_whole(wr_spectrum_of(&scene, field)), level, values));
+        wr_field_to_si(&sim->config, field, values, points, values);
     }
     WR_TRY(wr_collect_level(sim->spectral, level, values, points));
     return wr_ranks_broadcast(sim->ranks, values, points * sizeof *values);
@@ -52,31 +39,32 @@ static wr_status read_level(wr_sim *sim, const named_field *field, int level, do
 
 wr_status wr_sim_read_levels(wr_sim *sim, const char *field, int first, int count, double *values)
 {
-    named_field found;
+    wr_field found;
     WR_TRY(find_field(sim, field, &found));
-    const int levels = sim->grid.nz + (found.axis == WR_Z);
+    const int levels = sim->grid.nz + wr_field_table[found].on_faces;
     if (first < 0 || count < 0 || count > levels - first)
         return wr_fail(&sim->log, WR_BAD_INPUT,
                        "%s has the levels 0 to %d, so %d cannot be read from level %d", field,
                        levels - 1, count, first);
     for (int n = 0; n < count; n++)
         WR_TRY(wr_ranks_fail(sim->ranks,
-                             read_level(sim, &found, first + n, values + n * plane_points(sim))));
+                             read_level(sim, found, first + n, values + n * plane_points(sim))));
     return WR_OK;
 }
 
 wr_status wr_sim_read_plane(wr_sim *sim, const char *field, double height, double *values)
 {
-    named_field found;
+    wr_field found;
     WR_TRY(find_field(sim, field, &found));
     const double z_i = sim->config.domain.z_i, top = sim->grid.lz * z_i;
     if (!(height >= 0 && height <= top * (1 + 1e-12)))
         return wr_fail(&sim->log, WR_BAD_INPUT,
                        "a plane cannot be read at %g m; the height must be from 0 to %g m", height,
                        top);
-    const wr_bracket z = wr_levels_around(sim->grid, found.axis, height / z_i);
-    WR_TRY(wr_ranks_fail(sim->ranks, read_level(sim, &found, z.low, values)));
-    WR_TRY(wr_ranks_fail(sim->ranks, read_level(sim, &found, z.high, sim->plane)));
+    const wr_bracket z =
+        wr_levels_around(sim->grid, wr_field_table[found].on_faces ? WR_Z : WR_X, height / z_i);
+    WR_TRY(wr_ranks_fail(sim->ranks, read_level(sim, found, z.low, values)));
+    WR_TRY(wr_ranks_fail(sim->ranks, read_level(sim, found, z.high, sim->plane)));
     for (size_t n = 0; n < plane_points(sim); n++)
         values[n] = wr_blend(values[n], sim->plane[n], z.t);
     return WR_OK;

@@ -56,7 +56,7 @@ static wr_status configure_device(wr_sim *sim)
         (wr_backend_options){windrow->managed, assigned ? windrow->openacc_kernels : NULL});
 }
 
-static wr_scene scene_of(wr_sim *sim)
+wr_scene wr_sim_scene(wr_sim *sim)
 {
     return (wr_scene){.config = &sim->config,
                       .clock = &sim->clock,
@@ -89,7 +89,7 @@ static wr_status create_modules(wr_sim *sim)
         WR_TRY(wr_inflow_prepare_handover(&sim->inflow));
     WR_TRY(wr_turbines_create(sim->flow, &sim->turbines));
     if (windrow->output)
-        WR_TRY(wr_output_create(scene_of(sim), &sim->output));
+        WR_TRY(wr_output_create(wr_sim_scene(sim), &sim->output));
     return wr_spectral_commit(sim->spectral);
 }
 

@@ -77,6 +77,9 @@ wr_status wr_sim_require_running(wr_sim *sim);
 /* Does `work` on the precursor, if there is one, and then on `sim`, whose log gets any failure. */
 wr_status wr_sim_each_domain(wr_sim *sim, wr_status (*work)(wr_sim *domain));
 
+/* What output and statistics may see of it. */
+wr_scene wr_sim_scene(wr_sim *sim);
+
 /* One time step, without output. */
 wr_status wr_sim_advance(wr_sim *sim);
 

@@ -59,7 +59,10 @@ def draw_maps(figure: Any, planes: Sequence[Plane], farm: Farm | None, side_by_s
         axes.set(xlim=extent[:2], ylim=extent[2:], xlabel="x (m)", ylabel="y (m)")
         axes.set_title(f"Wind at {plane.height:.4g} m, {plane.when}", loc="left")
         axes.label_outer()
-    figure.colorbar(image, ax=panels, label="speed (m/s)", shrink=0.8, pad=0.015, aspect=25)
+    if side_by_side:  # a bar of the usual kind would pull the maps to the right
+        figure.colorbar(image, cax=panels[-1].inset_axes((1.03, 0, 0.04, 1)), label="speed (m/s)")
+    else:
+        figure.colorbar(image, ax=panels, label="speed (m/s)", shrink=0.8, pad=0.015, aspect=25)
 
 
 def row_colours(count: int) -> Any:

@@ -43,6 +43,16 @@ def test_the_panels_show_the_runs_own_numbers(farm):
     np.testing.assert_allclose(log_law, friction / 0.4 * np.log(profiles["z"] / 0.1))
 
 
+def test_the_mean_wind_comes_from_the_means(windrow, make_case):
+    window = {"tavg_calc": True, "tavg_nstart": 2, "tavg_nend": 10, "tavg_nskip": 1}
+    case = make_case(**WITH_DISKS, OUTPUT=window)
+    windrow("run", case)
+    means = contents(case / "output" / "means.nc")
+    u, v = (0.3 * means[c][2] + 0.7 * means[c][3] for c in "uv")  # from 312.5 and 437.5 m
+    drawn = panels(case)["Wind at 400 m, mean over 7 s"]
+    np.testing.assert_allclose(drawn.images[0].get_array(), np.hypot(u, v))
+
+
 def test_it_draws_what_is_left(farm, capsys):
     case, _ = farm
     assert next(iter(panels(case, height=150))) == "Wind at 150 m, after 9 s"
