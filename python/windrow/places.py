@@ -9,20 +9,17 @@ from windrow.errors import NoResource
 def find(folders: str, name: str) -> Path:
     """`folders` is a pattern for those of an installation that may hold the file."""
     package = Path(__file__).resolve().parent
-    if "WINDROW" in os.environ:
-        build = Path(os.environ["WINDROW"]).resolve().parent
-        places = [build, *build.parent.glob(folders)]
-    elif package.parent.name == "dist-packages" and not (package / "bin").exists():
-        places = [*package.parents[3].glob(folders)]  # PREFIX/lib/python3/dist-packages/windrow
-    else:
-        places = [*package.glob(folders), package.parents[1] / "build"]  # a wheel, or a checkout
+    if (package / "bin").is_dir():  # from a wheel
+        places = [*package.glob(folders)]
+    elif package.parent.name == "dist-packages":  # PREFIX/lib/python3/dist-packages/windrow
+        places = [*package.parents[3].glob(folders)]
+    else:  # a checkout
+        built = os.environ.get("WINDROW", package.parents[1] / "build" / "windrow")
+        places = [Path(built).resolve().parent]
     for place in places:
         if (place / name).is_file():
             return place / name
-    raise NoResource(
-        f"{name} is in none of {', '.join(map(str, places))}; build or install Windrow, or set "
-        "WINDROW to the path of its executable"
-    )
+    raise NoResource(f"there is no {name} in {' or '.join(map(str, places))}; build Windrow first")
 
 
 def executable() -> Path:

@@ -14,7 +14,7 @@ try:
     import numpy as np
     from matplotlib import colormaps
     from matplotlib.figure import Figure
-    from matplotlib.ticker import MaxNLocator, ScalarFormatter
+    from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
     from windrow.case_output import CaseOutput, Farm, Plane, Profile
 except ModuleNotFoundError as missing:
@@ -97,7 +97,8 @@ def draw_wind_profile(axes: Axes, profile: Profile, farm: Farm | None) -> None:
     if farm:
         span = (farm.z - farm.diameter / 2).min(), (farm.z + farm.diameter / 2).max()
         axes.axhspan(max(span[0], profile.z[0]), span[1], color="0.9", label="rotors")
-    axes.yaxis.set_major_formatter(ScalarFormatter())
+    axes.yaxis.set(major_locator=LogLocator(subs=(1, 2, 5)), minor_formatter=NullFormatter())
+    axes.yaxis.set_major_formatter("{x:g}")
     axes.legend(fontsize="small", frameon=False)
     axes.set(xlabel="speed (m/s)", ylabel="z (m)")
     axes.set_title("Mean wind", loc="left")

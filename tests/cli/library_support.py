@@ -6,14 +6,22 @@ import sys
 from pathlib import Path
 
 import pytest
-from windrow import Simulation, places
+from windrow import NoResource, Simulation, places
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# An interpreter cannot load a library that was built with AddressSanitizer.
-needs_library = pytest.mark.skipif(
-    b"__asan_init" in places.library().read_bytes(), reason="the library is sanitized"
-)
+
+def why_the_library_cannot_load():
+    try:
+        return "the library is sanitized" if b"__asan_init" in places.library().read_bytes() else ""
+    except NoResource as missing:
+        if os.environ.get("CI") == "true":
+            raise
+        return str(missing)
+
+
+OBSTACLE = why_the_library_cannot_load()
+needs_library = pytest.mark.skipif(bool(OBSTACLE), reason=OBSTACLE)
 
 
 def simulation(case, settings=None, **keys):

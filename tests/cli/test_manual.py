@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 
 import pytest
 import windrow as wr
@@ -52,7 +53,8 @@ def checkout(windrow, tmp_path, monkeypatch):
         tmp_path / "build" / "windrow",
         f'case $1 in run | bench | verify) exec {real} "$@" {shrink} ;; esac\nexec {real} "$@"',
     )
-    (tmp_path / "build" / "windrow-report").symlink_to(windrow.path.with_name("windrow-report"))
+    report = shlex.join([sys.executable, str(windrow.path.with_name("windrow-report"))])
+    write_script(tmp_path / "build" / "windrow-report", f'exec {report} "$@"')
     for done_already in ("build/cmake", "scripts/install-packages"):
         write_script(tmp_path / done_already, "")
     monkeypatch.setenv("PATH", f"{tmp_path / 'build'}{os.pathsep}{os.environ['PATH']}")

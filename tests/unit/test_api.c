@@ -110,12 +110,44 @@ static void levels_are_read_within_their_range(void **state)
     wr_sim_close(sim);
 }
 
+static void a_disk_obeys_its_commands(void **state)
+{
+    const char *const farm[] = {"WINDROW.with=disks",
+                                "TURBINES.num_x=2",
+                                "TURBINES.num_y=1",
+                                "TURBINES.orientation=1",
+                                "TURBINES.dia_all=600",
+                                "TURBINES.height_all=500",
+                                "TURBINES.thk_all=0",
+                                "TURBINES.Ct_prime=1.33",
+                                "TURBINES.alpha1=1.5",
+                                "TURBINES.alpha2=1.5",
+                                "TURBINES.filter_cutoff=0.01",
+                                "TURBINES.T_avg_dim=0"};
+    const wr_options options = {.settings = farm, .setting_count = sizeof farm / sizeof *farm};
+    const wr_turbine_state *turbines;
+    int count;
+    wr_sim *sim;
+    assert_int_equal(wr_sim_open(*state, &options, &sim), WR_OK);
+    assert_int_equal(wr_sim_set_control(sim, 0, WR_CONTROL_YAW, 1), WR_BAD_INPUT);
+    assert_int_equal(wr_sim_start(sim), WR_OK);
+    assert_int_equal(wr_sim_set_control(sim, 2, WR_CONTROL_YAW, 1), WR_BAD_INPUT);
+    assert_int_equal(wr_sim_set_control(sim, 1, WR_CONTROL_COUNT, 1), WR_BAD_INPUT);
+    assert_int_equal(wr_sim_set_control(sim, 1, WR_CONTROL_THRUST_COEFFICIENT, 0), WR_OK);
+    assert_int_equal(wr_sim_set_control(sim, 0, WR_CONTROL_YAW, 180), WR_OK);
+    assert_int_equal(wr_sim_step(sim), WR_OK);
+    assert_int_equal(wr_sim_turbines(sim, &turbines, &count), WR_OK);
+    assert_true(turbines[0].thrust < 0 && turbines[1].thrust == 0); /* a tail wind, and no drag */
+    wr_sim_close(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_simulations_leave_each_other_alone),
         cmocka_unit_test(a_stopped_run_can_go_on),
         cmocka_unit_test(levels_are_read_within_their_range),
+        cmocka_unit_test(a_disk_obeys_its_commands),
         cmocka_unit_test(calls_out_of_order_are_refused),
     };
     return cmocka_run_group_tests(tests, write_case, remove_case);
