@@ -1,16 +1,38 @@
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
 
-add_library(windrow_host STATIC host.c fft.c)
+add_library(windrow_host STATIC host.c launch.c fft.c team.c fused/plan.c fused/route.c)
 target_link_libraries(windrow_host PRIVATE
-    windrow_internal windrow_warnings PkgConfig::FFTW OpenMP::OpenMP_C m)
+    windrow_internal windrow_warnings PkgConfig::FFTW OpenMP::OpenMP_C Threads::Threads m)
+
+# The fused route is built for each width of vector, and chosen at run time.
+set(widths 16)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT WINDROW_SANITIZE)
+    list(APPEND widths 32 64)
+    set(flags_32 -mavx2 -mfma)
+    set(flags_64 ${flags_32} -mavx512f -mavx512dq -mavx512vl -mavx512bw -mprefer-vector-width=512)
+    target_compile_definitions(windrow_host PRIVATE WR_WIDE_VECTORS)
+endif()
+
+function(add_kernels name precision)
+    add_library(${name} OBJECT ${ARGN})
+    target_compile_definitions(${name} PRIVATE WR_KERNELS_${precision})
+    # The first two change no result; without them loops with a root or a choice stay scalar.
+    target_compile_options(${name} PRIVATE
+        -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd)
+    target_link_libraries(${name} PRIVATE windrow_internal windrow_warnings)
+    target_sources(windrow_host PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
 
 foreach(precision DOUBLE SINGLE)
-    add_library(windrow_host_${precision} OBJECT kernels.c)
-    target_compile_definitions(windrow_host_${precision} PRIVATE WR_KERNELS_${precision})
-    # Neither flag changes a result; without them loops with a root or a choice stay scalar.
-    target_compile_options(windrow_host_${precision} PRIVATE
-        -fno-math-errno -fno-trapping-math -ffp-contract=fast)
-    target_link_libraries(windrow_host_${precision} PRIVATE windrow_internal windrow_warnings)
-    target_sources(windrow_host PRIVATE $<TARGET_OBJECTS:windrow_host_${precision}>)
+    add_kernels(windrow_host_${precision} ${precision} kernels.c)
+    foreach(width ${widths})
+        set(name windrow_host_${precision}_${width})
+        add_kernels(${name} ${precision} fused/advance.c fused/lines.c fused/loops.c fused/worker.c)
+        target_compile_definitions(${name} PRIVATE WR_VECTOR_BYTES=${width})
+        # Loops end with less than a vector only on odd grids, so their ends may stay scalar.
+        target_compile_options(${name} PRIVATE ${flags_${width}}
+            "$<$<C_COMPILER_ID:GNU>:--param=vect-epilogues-nomask=0;--param=max-unswitch-insns=600;-fno-thread-jumps>")
+    endforeach()
 endforeach()

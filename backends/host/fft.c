@@ -6,7 +6,7 @@
 #include <fftw3.h>
 #include <stdlib.h>
 
-enum { LINES = 8, THREADED_POINTS = 4096 }; /* LINES rows or columns make one task */
+enum { LINES = 8, POINTS_A_PART = 8192 }; /* LINES rows or columns make one task */
 
 /* A plan for LINES lines and one for the rest, each an fftw_plan or an fftwf_plan. */
 typedef struct line_plans {
@@ -96,21 +96,33 @@ static void run_task(const wr_fft *plan, bool rows, char *plane, int first)
         FFTW_DO(plan, execute_dft_r2c, lines_plan, start, start);
 }
 
+typedef struct pass {
+    const wr_fft *plan;
+    bool rows;
+    char *planes;
+} pass;
+
+static void run_tasks(const void *context, int part, int parts)
+{
+    const pass *p = context;
+    const wr_fft_shape shape = p->plan->shape;
+    const size_t plane_bytes = (size_t)shape.rows * complex_columns(p->plan) *
+                               (p->plan->single ? sizeof(fftwf_complex) : sizeof(fftw_complex));
+    const size_t each = ((p->rows ? shape.rows : shape.band) + LINES - 1) / LINES;
+    const size_t tasks = each * shape.planes, end = wr_part_start(tasks, part + 1, parts);
+    for (size_t task = wr_part_start(tasks, part, parts); task < end; task++)
+        run_task(p->plan, p->rows, p->planes + task / each * plane_bytes,
+                 (int)(task % each) * LINES);
+}
+
 wr_status wr_host_fft_run(wr_backend *be, wr_fft *plan, void *planes, void *work)
 {
-    (void)be, (void)work;
+    (void)work;
     const wr_fft_shape shape = plan->shape;
-    const size_t plane_bytes = (size_t)shape.rows * complex_columns(plan) *
-                               (plan->single ? sizeof(fftwf_complex) : sizeof(fftw_complex));
-#pragma omp parallel if ((double)shape.columns * shape.rows * shape.planes >= THREADED_POINTS)
-    for (int pass = 0; pass < 2; pass++) {
-        const bool rows = shape.inverse == (pass == 1);
-        const int lines = rows ? shape.rows : shape.band;
-#pragma omp for collapse(2) schedule(static)
-        for (int plane = 0; plane < shape.planes; plane++)
-            for (int first = 0; first < lines; first += LINES)
-                run_task(plan, rows, (char *)planes + plane * plane_bytes, first);
-    }
+    const int parts =
+        wr_team_parts(be->team, (double)shape.columns * shape.rows * shape.planes, POINTS_A_PART);
+    wr_team_run(be->team, parts, run_tasks, &(pass){plan, !shape.inverse, planes});
+    wr_team_run(be->team, parts, run_tasks, &(pass){plan, shape.inverse, planes});
     return WR_OK;
 }
 

@@ -1,18 +1,20 @@
 #include "host.h"
 
-#include "device/combine.h"
+#include "base/real.h"
 
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     ALIGNMENT = 64,
-    THREADED_ITEMS = 4096, /* fewer do not pay for waking the threads */
-    CELLS_A_THREAD = 4096, /* in a slab, whose scratch then stays in the second-level cache */
-    REDUCTION_PARTS = 64   /* fixed, so that the bits do not depend on the number of threads */
+    HUGE_PAGE = 2 << 20,
+    BYTES_A_PART = 1 << 20, /* fewer are cleared sooner than a thread wakes */
+    CELLS_A_THREAD = 4096,  /* in a slab, whose scratch then stays in the second-level cache */
+    SWEPT_A_THREAD = 65536  /* cells, whose pressure solve then stays in the last-level cache */
 };
 
 struct wr_event {
@@ -37,29 +39,60 @@ static bool read_setting(const char *path, const char *key, char *value, size_t 
     return found;
 }
 
-static void describe(wr_backend_info *info)
+static void describe(const wr_backend *be, wr_backend_info *info)
 {
-    char text[96] = "CPU";
-    const int threads = omp_get_max_threads();
+    char text[80] = "CPU";
+    const int threads = wr_team_size(be->team);
     read_setting("/proc/cpuinfo", "model name", text, sizeof text);
-    (void)snprintf(info->device, sizeof info->device, "%s, %d thread%s", text, threads,
-                   threads == 1 ? "" : "s");
+    (void)snprintf(info->device, sizeof info->device, "%s, %d-bit vectors, %d thread%s", text,
+                   8 * be->vector_bytes, threads, threads == 1 ? "" : "s");
     info->free_bytes = read_setting("/proc/meminfo", "MemAvailable", text, sizeof text)
                            ? 1024 * strtoull(text, NULL, 10)
                            : (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     info->cache_cells = (size_t)CELLS_A_THREAD * threads;
+    info->swept_cells = SWEPT_A_THREAD;
+    info->sweepers = threads;
+}
+
+static int widest_vector_bytes(void)
+{
+#ifdef WR_WIDE_VECTORS
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw"))
+        return 64;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return 32;
+#endif
+    return 16;
+}
+
+static wr_status choose_vectors(wr_log *log, int *bytes)
+{
+    const char *limit = getenv("WINDROW_VECTOR_BITS");
+    const long bits = limit && *limit ? strtol(limit, NULL, 10) : 512;
+    if (bits != 128 && bits != 256 && bits != 512)
+        return wr_fail(log, WR_BAD_INPUT, "WINDROW_VECTOR_BITS is '%s'; set it to 128, 256 or 512",
+                       limit);
+    *bytes = wr_min_int((int)bits / 8, widest_vector_bytes());
+    return WR_OK;
 }
 
 static wr_status host_open(wr_precision precision, wr_log *log, wr_backend **out,
                            wr_backend_info *info)
 {
-    *out = malloc(sizeof **out);
-    if (!*out)
+    const bool single = precision == WR_SINGLE;
+    wr_backend be = {.log = log,
+                     .precision = precision,
+                     .kernels = single ? wr_host_kernels_single() : wr_host_kernels_double()};
+    WR_TRY(choose_vectors(log, &be.vector_bytes));
+    be.team = wr_team_create(single);
+    *out = be.team ? malloc(sizeof be) : NULL;
+    if (!*out) {
+        wr_team_destroy(be.team);
         return wr_out_of_memory(log);
-    **out =
-        (wr_backend){log, precision,
-                     precision == WR_SINGLE ? wr_host_kernels_single() : wr_host_kernels_double()};
-    describe(info);
+    }
+    **out = be;
+    describe(&be, info);
     return WR_OK;
 }
 
@@ -73,14 +106,18 @@ static void host_take_place(wr_place place)
 
 static void host_close(wr_backend *be)
 {
+    wr_team_destroy(be->team);
     free(be);
 }
 
 static wr_status host_alloc(wr_backend *be, wr_memory kind, size_t bytes, void **out)
 {
     (void)kind;
-    if (posix_memalign(out, ALIGNMENT, bytes) != 0)
+    const size_t huge = bytes / HUGE_PAGE * HUGE_PAGE;
+    if (posix_memalign(out, huge ? HUGE_PAGE : ALIGNMENT, bytes) != 0)
         return wr_fail(be->log, WR_NO_RESOURCE, "out of memory for %zu more bytes", bytes);
+    if (huge) /* only a hint: work along y and z strides over small pages */
+        (void)madvise(*out, huge, MADV_HUGEPAGE);
     return WR_OK;
 }
 
@@ -90,10 +127,23 @@ static void host_release(wr_backend *be, wr_memory kind, void *memory)
     free(memory);
 }
 
+typedef struct span {
+    char *start;
+    size_t bytes;
+} span;
+
+static void zero_part(const void *context, int part, int parts)
+{
+    const span *all = context;
+    const size_t first = wr_part_start(all->bytes, part, parts);
+    memset(all->start + first, 0, wr_part_start(all->bytes, part + 1, parts) - first);
+}
+
+/* This is the first touch of a field, which puts each thread's levels into the memory near it. */
 static wr_status host_zero(wr_backend *be, void *memory, size_t bytes)
 {
-    (void)be;
-    memset(memory, 0, bytes);
+    wr_team_run(be->team, wr_team_parts(be->team, (double)bytes, BYTES_A_PART), zero_part,
+                &(span){memory, bytes});
     return WR_OK;
 }
 
@@ -103,55 +153,6 @@ static wr_status host_copy(wr_backend *be, wr_direction direction, wr_slice slic
     for (size_t row = 0; row < slice.rows; row++)
         memcpy((char *)slice.to + row * slice.to_pitch,
                (const char *)slice.from + row * slice.from_pitch, slice.row_bytes);
-    return WR_OK;
-}
-
-static bool worth_threads(wr_box box)
-{
-    return (double)box.ni * box.nj * box.nk >= THREADED_ITEMS;
-}
-
-static wr_status host_launch(wr_backend *be, wr_kernel_id id, wr_box box, const void *args)
-{
-    void (*row)(const void *, int, int, int) = be->kernels->kernels[id].row;
-    if (be->kernels->kernels[id].order == WR_IN_ORDER) {
-#pragma omp parallel for schedule(static) if (worth_threads(box))
-        for (int j = 0; j < box.nj; j++)
-            for (int k = 0; k < box.nk; k++)
-                row(args, box.ni, j, box.k_first + k);
-    } else {
-#pragma omp parallel for collapse(2) schedule(static) if (worth_threads(box))
-        for (int k = 0; k < box.nk; k++)
-            for (int j = 0; j < box.nj; j++)
-                row(args, box.ni, j, box.k_first + k);
-    }
-    return WR_OK;
-}
-
-static wr_status host_reduce(wr_backend *be, wr_reduction_id id, wr_box box, const void *args,
-                             double *out)
-{
-    const int values = be->kernels->reductions[id].values;
-    const int combine = be->kernels->reductions[id].combine;
-    const int parts = wr_min_int(box.nj, REDUCTION_PARTS);
-    const bool many = box.nk >= omp_get_max_threads();
-#pragma omp parallel for schedule(static) if (many && worth_threads(box))
-    for (int k = 0; k < box.nk; k++) {
-        double partial[REDUCTION_PARTS][WR_MAX_REDUCED];
-#pragma omp parallel for schedule(static) if (!many && worth_threads(box))
-        for (int part = 0; part < parts; part++) {
-            for (int v = 0; v < values; v++)
-                partial[part][v] = wr_combine_start(combine);
-            for (int j = part; j < box.nj; j += parts)
-                be->kernels->reductions[id].row(args, box.ni, j, box.k_first + k, partial[part]);
-        }
-        for (int v = 0; v < values; v++) {
-            double total = wr_combine_start(combine);
-            for (int part = 0; part < parts; part++)
-                total = wr_combine(combine, total, partial[part][v]);
-            out[(size_t)k * values + v] = total;
-        }
-    }
     return WR_OK;
 }
 
@@ -206,14 +207,15 @@ const wr_backend_ops *wr_host_backend(void)
         .fft_plan = wr_host_fft_plan,
         .fft_run = wr_host_fft_run,
         .fft_destroy = wr_host_fft_destroy,
-        .launch = host_launch,
-        .reduce = host_reduce,
+        .launch = wr_host_launch,
+        .reduce = wr_host_reduce,
         .event_create = host_event_create,
         .event_record = host_event_record,
         .event_wait = host_event_wait,
         .event_seconds = host_event_seconds,
         .event_destroy = host_event_destroy,
         .wait = host_wait,
+        .fused = &wr_host_fused,
         .take_place = host_take_place,
     };
     return &ops;

@@ -22,7 +22,12 @@
         for (int i = 0; i < ni; i++)                                                               \
             wr_##name##_at(&copy, i, j, k);                                                        \
     }
-WR_KERNELS(KERNEL_ROW)
+WR_PLAIN_KERNELS(KERNEL_ROW)
+
+/* Here the library route is the reference and the last resort, which needs no wide vectors. */
+#undef VECTORISED
+#define VECTORISED
+WR_TERMS(WR_LIBRARY_KERNELS, KERNEL_ROW)
 
 #define REDUCTION_ROW(name, values, combine)                                                       \
     static void name##_reduce_row(const void *args, int ni, int j, int k, double *result)          \

@@ -5,8 +5,8 @@
 /* X(name, order): void wr_<name>_at(const wr_<name>_args *, int i, int j, int k), called for each
  * item of a wr_box. i is the contiguous index. With WR_ANY_ORDER no item may touch what another
  * writes. With WR_IN_ORDER each (i, j) takes its k in turn, and may read what it wrote before. */
-#define WR_KERNELS(X)                                                                              \
-    WR_TERMS(WR_LIBRARY_KERNELS, X)                                                                \
+#define WR_KERNELS(X) WR_TERMS(WR_LIBRARY_KERNELS, X) WR_PLAIN_KERNELS(X)
+#define WR_PLAIN_KERNELS(X)                                                                        \
     X(library_advance, WR_ANY_ORDER)                                                               \
     X(exchange_modes, WR_ANY_ORDER)                                                                \
     X(exchange_plane, WR_ANY_ORDER)                                                                \

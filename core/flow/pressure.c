@@ -27,6 +27,17 @@ static size_t row_bytes(const wr_spectral *spectral)
     return wr_spectrum_bytes(spectral, swept_levels(spectral).count) / spectral->layout.nb;
 }
 
+/* The rows whose first sweep a CPU's cache holds until the second; 0 on a GPU. */
+static int cached_rows(const wr_spectral *spectral)
+{
+    const wr_backend_info *info = &spectral->device->info;
+    if (!info->swept_cells)
+        return 0;
+    const size_t row = (size_t)spectral->layout.na * wr_centres(spectral).count;
+    const int each = wr_max_int((int)(info->swept_cells / row), 1);
+    return wr_min_int(each * info->sweepers, spectral->layout.nb);
+}
+
 static bool in_one_pass(const wr_spectral *spectral)
 {
     return spectral->ranks.count == 1 && wr_fused_projects(spectral);
@@ -47,7 +58,7 @@ wr_status wr_pressure_create(wr_flow *flow)
     WR_TRY(wr_interfaces_create(spectral, projection, &flow->interfaces));
     if (in_one_pass(spectral))
         return wr_fused_request(spectral, &(wr_stage){.kind = WR_PROJECT});
-    wr_scratch_reserve(spectral, row_bytes(spectral));
+    wr_scratch_reserve(spectral, wr_max_int(cached_rows(spectral), 1) * row_bytes(spectral));
     return WR_OK;
 }
 
@@ -84,7 +95,8 @@ static wr_status solve(wr_flow *flow, wr_projection projection)
     }
     WR_TRY(wr_interfaces_solve(&flow->interfaces));
     const int all = spectral->layout.nb;
-    const size_t fit = wr_scratch_left(spectral) / row_bytes(spectral);
+    const size_t room = wr_scratch_left(spectral) / row_bytes(spectral);
+    const size_t cached = cached_rows(spectral), fit = cached && cached < room ? cached : room;
     const int turns = fit < (size_t)all ? wr_ceil_div(all, (int)fit) : 1;
     return wr_for_each_slab(spectral, (wr_levels){0, all}, wr_ceil_div(all, turns), sweep_rows,
                             &(sweeps){flow, projection});

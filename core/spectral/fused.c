@@ -4,7 +4,8 @@
 
 bool wr_fused_projects(const wr_spectral *spectral)
 {
-    return spectral->fused && spectral->device->ops->fused->projects(spectral->route->fused);
+    return spectral->fused && !spectral->route->whole &&
+           spectral->device->ops->fused->projects(spectral->route->fused);
 }
 
 wr_status wr_fused_request(wr_spectral *spectral, const wr_stage *stage)

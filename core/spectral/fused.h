@@ -31,6 +31,26 @@ typedef struct wr_scratch_needs {
 
 typedef struct wr_fused wr_fused;
 
+/* A march of one job, or of the two of a time advance. */
+typedef struct wr_whole_march {
+    wr_layout layout;
+    int cells;
+    int job_count;
+    const wr_job *jobs; /* with their bands filled in */
+    const wr_advance_args *advance;
+    wr_levels ticks;
+    wr_levels own; /* the ticks again, or the levels that are advanced */
+} wr_whole_march;
+
+/* For a backend that cuts a march up by itself, as a CPU does among its threads. */
+typedef struct wr_whole_march_ops {
+    /* The slab that modules should work on, out of `levels`. */
+    int (*slab_depth)(const wr_fused *fused, int levels);
+    /* For full speed; `run` makes do with what a single tick asks for. No arguments are read. */
+    size_t (*scratch_bytes)(const wr_fused *fused, const wr_whole_march *march);
+    void (*run)(wr_fused *fused, const wr_whole_march *march, void *scratch, size_t bytes);
+} wr_whole_march_ops;
+
 struct wr_fused_ops {
     /* Plans the transforms, and sets `swapped` and `block_shift`. If it cannot serve this grid, it
      * gives WR_BAD_INPUT and the log says why. */
@@ -44,6 +64,8 @@ struct wr_fused_ops {
     wr_status (*request)(wr_fused *fused, const wr_stage *stage);
     wr_status (*compile)(wr_fused *fused);
     wr_status (*run)(wr_fused *fused, const wr_stage *stage);
+
+    const wr_whole_march_ops *whole; /* if not null, it stands in for all from `needs` on */
 };
 
 /* The core's side: whether WR_PROJECT may be used, and the calls for it. */

@@ -77,17 +77,13 @@ WR_INLINE void wr_library_store(const wr_pass *pass, wr_term_shape shape, wr_sit
     {                                                                                              \
         const wr_term_shape shape = wr_##name##_shape();                                           \
         wr_real streamed[WR_MAX_STREAMS];                                                          \
-        wr_site site = {tick, b * args->pass.na + a, 0, at_edge, streamed};                        \
+        const wr_site site = {tick, b * args->pass.na + a, 0, at_edge, streamed};                  \
         WR_UNROLL                                                                                  \
         for (int f = 0; f < shape.streams; f++)                                                    \
             streamed[f] = wr_streamed(wr_##name##_stream(&args->term, f, tick), site.point);       \
         wr_real in[WR_MAX_INPUTS], carry[WR_MAX_CARRIED], out[WR_MAX_OUTPUTS];                     \
         wr_library_load(&args->pass, shape, site, a, b, in, carry);                                \
-        wr_##name##_point(&args->term, site, in, carry, out);                                      \
-        site.phase = 1;                                                                            \
-        if (shape.late_inputs)                                                                     \
-            wr_##name##_point(&args->term, site, in + shape.inputs - shape.late_inputs, carry,     \
-                              out);                                                                \
+        wr_##name##_whole_point(&args->term, site, in, carry, out);                                \
         wr_library_store(&args->pass, shape, site, a, b, out, carry);                              \
     }
 
@@ -114,6 +110,7 @@ WR_INLINE void wr_library_store(const wr_pass *pass, wr_term_shape shape, wr_sit
         wr_library_spread(pass, shape, value, mode, a, b, tick);                                   \
     }                                                                                              \
                                                                                                    \
+    WR_DEFINE_WHOLE_POINT(unused, name)                                                            \
     WR_DEFINE_LIBRARY_POINTS(name, inner, false)                                                   \
     WR_DEFINE_LIBRARY_POINTS(name, edge, true)                                                     \
                                                                                                    \
@@ -145,14 +142,11 @@ WR_INLINE void wr_library_advance_at(const wr_advance_pass *pass, int a, int b, 
         const wr_complex rise = wr_difference(wr_library_output(fluxes, level, flux[2], a, b),
                                               wr_library_output(fluxes, level + 1, flux[2], a, b),
                                               wr_flux_rdz(args, c, level));
-        wr_complex tendency = wr_scale(-1, rise);
-        if (!mode.nyquist) {
-            const wr_complex spread =
-                wr_add(wr_derivative(mode.kx, wr_library_output(fluxes, tick, flux[0], a, b)),
-                       wr_derivative(mode.ky, wr_library_output(fluxes, tick, flux[1], a, b)));
-            tendency =
-                wr_add(tendency, wr_sub(wr_library_output(&pass->sources, tick, c, a, b), spread));
-        }
+        const wr_complex tendency =
+            wr_sub(wr_level_tendency(mode, wr_library_output(&pass->sources, tick, c, a, b),
+                                     wr_library_output(fluxes, tick, flux[0], a, b),
+                                     wr_library_output(fluxes, tick, flux[1], a, b)),
+                   rise);
         if (mode.index == 0)
             args->mean_flux_rise[level * args->components + c] = rise.re;
         wr_complex *value = wr_coefficient(args->value[c], level, mode.index);

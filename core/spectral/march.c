@@ -31,6 +31,8 @@ static march march_of(wr_spectral *spectral, const wr_job *jobs, int count)
         *job = jobs[n];
         job->band_in = or_all_modes(spectral->layout, job->band_in, job->shape.nyquist_in);
         job->band_out = or_all_modes(spectral->layout, job->band_out, job->shape.nyquist_out);
+        if (spectral->route->whole)
+            continue;
         m.needs[n] = spectral->fused
                          ? spectral->device->ops->fused->needs(spectral->route->fused, job)
                          : wr_library_needs(spectral, job);
@@ -76,8 +78,26 @@ static int list_stages(const march *m, wr_stage stages[4])
     return count;
 }
 
+static wr_whole_march whole_march(const march *m, wr_levels ticks)
+{
+    return (wr_whole_march){m->spectral->layout,
+                            m->spectral->grid.nz,
+                            m->count,
+                            m->jobs,
+                            m->advance,
+                            ticks,
+                            m->advance ? m->advanced : ticks};
+}
+
 static wr_status prepare(const march *m, int ticks, size_t borrowed)
 {
+    const wr_route *route = m->spectral->route;
+    if (route->whole) {
+        const wr_whole_march whole = whole_march(m, (wr_levels){0, ticks});
+        wr_scratch_reserve(m->spectral,
+                           borrowed + route->whole->scratch_bytes(route->fused, &whole));
+        return WR_OK;
+    }
     const int depth = wr_min_int(ticks, m->spectral->slab_depth);
     wr_scratch_reserve(m->spectral, borrowed + scratch_bytes(m, depth));
     wr_stage stages[4];
@@ -227,12 +247,24 @@ static wr_status run_slabs(march *m, wr_levels ticks)
     return m->jobs[0].shape.peaks ? find_peak(m) : WR_OK;
 }
 
+static wr_status run_whole(const march *m, wr_levels ticks)
+{
+    wr_spectral *spectral = m->spectral;
+    const wr_whole_march whole = whole_march(m, ticks);
+    const size_t bytes = wr_scratch_left(spectral);
+    const double state = m->advance ? (double)wr_spectrum_bytes(spectral, m->advanced.count) : 0;
+    WR_TRY(wr_stage_begin(spectral->device, m->advance ? "flow" : m->jobs->name,
+                          4 * m->jobs->shape.outputs * state));
+    spectral->route->whole->run(spectral->route->fused, &whole, wr_borrow(spectral, bytes), bytes);
+    return wr_stage_end(spectral->device);
+}
+
 static wr_status run(march *m, wr_levels ticks)
 {
     if (ticks.count <= 0 || m->spectral->device->rehearsal)
         return WR_OK;
     const size_t left = wr_scratch_left(m->spectral);
-    const wr_status status = run_slabs(m, ticks);
+    const wr_status status = m->spectral->route->whole ? run_whole(m, ticks) : run_slabs(m, ticks);
     wr_scratch_restore(m->spectral, left);
     return status;
 }

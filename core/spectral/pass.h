@@ -68,6 +68,15 @@ WR_INLINE wr_real wr_flux_rdz(const wr_advance_args *a, int component, int level
     return a->on_faces[component] ? wr_face_rdz(a->column, level) : wr_cell_rdz(a->column, level);
 }
 
+/* The tendency without the vertical flux, which is all that a Nyquist mode has. */
+WR_INLINE wr_complex wr_level_tendency(wr_mode mode, wr_complex source, wr_complex flux_x,
+                                       wr_complex flux_y)
+{
+    const wr_complex tendency =
+        wr_sub(source, wr_add(wr_derivative(mode.kx, flux_x), wr_derivative(mode.ky, flux_y)));
+    return wr_complex_of(mode.nyquist ? 0 : tendency.re, mode.nyquist ? 0 : tendency.im);
+}
+
 /* Adams-Bashforth. A Nyquist mode starts each step from zero. */
 WR_INLINE wr_complex wr_advanced(const wr_advance_args *a, int component, bool nyquist, bool mean,
                                  wr_complex value, wr_complex tendency, wr_complex last_tendency)

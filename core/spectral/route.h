@@ -6,7 +6,8 @@
 typedef struct wr_fft_entry wr_fft_entry;
 
 struct wr_route {
-    wr_fused *fused; /* null on the library route */
+    wr_fused *fused;                 /* null on the library route */
+    const wr_whole_march_ops *whole; /* null unless that takes whole marches */
 
     char *scratch;
     size_t scratch_bytes, scratch_lent;

@@ -28,10 +28,20 @@ static wr_status try_fused_route(wr_spectral *spectral, wr_spectral_options opti
         device->ops->fused->create(device->backend, spectral->grid, options.fused_axis,
                                    &spectral->route->fused, &spectral->layout);
     spectral->fused = status == WR_OK;
+    spectral->route->whole = spectral->fused ? device->ops->fused->whole : NULL;
     if (status != WR_BAD_INPUT || options.transforms == WR_TRANSFORMS_FUSED)
         return status;
     wr_notice(device->log, "taking the slower library transforms: %s", device->log->error);
     return WR_OK;
+}
+
+static int best_slab_depth(const wr_spectral *spectral)
+{
+    const wr_route *route = spectral->route;
+    if (route->whole)
+        return route->whole->slab_depth(route->fused, wr_centres(spectral).count);
+    const size_t cells = spectral->fused ? FUSED_SLAB_CELLS : spectral->device->info.cache_cells;
+    return (int)(cells / wr_point_count(spectral->layout));
 }
 
 static wr_status choose_route(wr_spectral *spectral, wr_spectral_options options)
@@ -47,12 +57,9 @@ static wr_status choose_route(wr_spectral *spectral, wr_spectral_options options
     layout->dka = 2 * WR_PI / (layout->swapped ? grid.ly : grid.lx);
     layout->dkb = 2 * WR_PI / (layout->swapped ? grid.lx : grid.ly);
 
-    const size_t slab_cells =
-        spectral->fused ? FUSED_SLAB_CELLS : spectral->device->info.cache_cells;
-    const int depth =
-        options.slab_depth ? options.slab_depth : (int)(slab_cells / wr_point_count(*layout));
-    spectral->slab_depth =
-        wr_min_int(wr_max_int(depth, 1), wr_with_ghosts(spectral, wr_faces(spectral), 1).count);
+    const int levels = wr_with_ghosts(spectral, wr_faces(spectral), 1).count;
+    const int depth = options.slab_depth ? options.slab_depth : best_slab_depth(spectral);
+    spectral->slab_depth = wr_min_int(wr_max_int(depth, 1), levels);
     return WR_OK;
 }
 
@@ -130,7 +137,7 @@ wr_status wr_spectral_commit(wr_spectral *spectral)
     wr_route *route = spectral->route;
     WR_TRY(wr_alloc_scratch(device, route->scratch_bytes, &route->scratch));
     WR_TRY(wr_alloc(device, route->fft_work_bytes, &route->fft_work));
-    if (spectral->fused && !device->rehearsal)
+    if (spectral->fused && !route->whole && !device->rehearsal)
         WR_TRY(device->ops->fused->compile(route->fused));
     return wr_links_commit(spectral->links);
 }

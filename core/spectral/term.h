@@ -71,6 +71,18 @@ WR_CONSTEXPR bool wr_edge_tick(wr_term_shape shape, int tick, int cells)
     return shape.has_edges && (tick <= 1 || tick >= cells);
 }
 
+/* Defines all the work at a point, for a route that has every input at once. */
+#define WR_DEFINE_WHOLE_POINT(unused, name)                                                        \
+    WR_INLINE void wr_##name##_whole_point(const wr_##name##_args *a, wr_site site,                \
+                                           const wr_real *in, wr_real *carry, wr_real *out)        \
+    {                                                                                              \
+        const wr_term_shape shape = wr_##name##_shape();                                           \
+        wr_##name##_point(a, site, in, carry, out);                                                \
+        site.phase = 1;                                                                            \
+        if (shape.late_inputs)                                                                     \
+            wr_##name##_point(a, site, in + shape.inputs - shape.late_inputs, carry, out);         \
+    }
+
 /* Definitions for the parts that a term does not have. */
 #define WR_NO_INPUT(name)                                                                          \
     WR_INLINE wr_complex wr_##name##_input(const wr_##name##_args *a, int field, wr_mode mode,     \

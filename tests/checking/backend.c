@@ -27,7 +27,8 @@ typedef struct delivery {
 } delivery;
 
 typedef struct checking {
-    wr_backend host; /* first, so that the host's operations take a `checking` as it is */
+    wr_backend host;      /* first, so that the host's operations take a `checking` as it is */
+    wr_backend *original; /* of `host`, whose threads it owns */
     block *blocks;
     delivery *pending; /* the oldest first */
     long long posted;
@@ -106,8 +107,9 @@ static wr_status checking_open(wr_precision precision, wr_log *log, wr_backend *
     WR_TRY(HOST->open(precision, log, &host, info));
     checking *be = calloc(1, sizeof *be);
     if (be)
-        be->host = *host;
-    HOST->close(host);
+        *be = (checking){.host = *host, .original = host};
+    else
+        HOST->close(host);
     info->poisons = true;
     *out = (wr_backend *)be;
     return be ? WR_OK : wr_out_of_memory(log);
@@ -284,6 +286,7 @@ static void checking_event_destroy(wr_backend *be, wr_event *event)
 static void checking_close(wr_backend *be)
 {
     (void)checking_wait(be);
+    HOST->close(self(be)->original);
     free(be);
 }
 

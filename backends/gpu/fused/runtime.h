@@ -65,7 +65,7 @@ wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage);
 #define WR_FUSED_ROUTE_OPS(create)                                                                 \
     {                                                                                              \
         create, wr_fused_route_destroy, wr_fused_route_needs, wr_fused_route_projects,             \
-            wr_fused_route_request, wr_fused_route_compile, wr_fused_route_run                     \
+            wr_fused_route_request, wr_fused_route_compile, wr_fused_route_run, NULL               \
     }
 
 #ifdef __cplusplus

@@ -1,0 +1,17 @@
+/* The end of a time advance: from the transformed sources and fluxes to the new state. */
+#pragma once
+
+#include "loops.h"
+
+/* What one component keeps of the tick before, for each row of a block. */
+typedef struct wr_kept_rows {
+    wr_complex_lanes *vertical_flux;
+    wr_complex_lanes *level_tendency; /* only on faces */
+} wr_kept_rows;
+
+#define wr_advance_block WR_VARIANT(wr_advance_block)
+
+/* Takes one component of a tick. Unless `to` is null, it first completes the level below the tick,
+ * whose new values go into that plane. */
+void wr_advance_block(const wr_advance_args *args, int component, const wr_column_block *sources,
+                      const wr_column_block *fluxes, wr_kept_rows kept, wr_complex *to);

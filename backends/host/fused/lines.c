@@ -1,0 +1,130 @@
+#include "lines.h"
+
+#include "butterflies.h"
+
+WR_INLINE void run_butterflies(int first, int second, int sign, const wr_line_pass *pass,
+                               wr_complex_lanes *values, int length)
+{
+    const wr_index span = pass->span, radix = (wr_index)first * second;
+    const wr_complex *twiddles = pass->twiddles;
+    for (wr_complex_lanes *block = values; block < values + length; block += radix * span) {
+        if (span == 1)
+            wr_butterfly(first, second, sign, block, 1, twiddles, false);
+        else
+            for (wr_index j = 0; j < span; j++)
+                wr_butterfly(first, second, sign, block + j, span, twiddles + j * (radix - 1),
+                             true);
+    }
+}
+
+/* For an odd radix without a butterfly of its own: the sums as they are defined, paired up. */
+static void odd_butterfly(int sign, const wr_line_pass *pass, wr_complex_lanes *x,
+                          const wr_complex *twiddles)
+{
+    const int radix = pass->radix;
+    const wr_index stride = pass->span;
+    const wr_complex *roots = pass->roots;
+    const wr_complex_lanes start = x[0];
+    wr_complex_lanes sums[WR_LARGEST_PRIME / 2 + 1], differences[WR_LARGEST_PRIME / 2 + 1];
+    for (int n = 1; 2 * n < radix; n++) {
+        const wr_complex_lanes up = wr_twiddled(1, twiddles, sign > 0, n, x[n * stride]);
+        const wr_complex_lanes down =
+            wr_twiddled(1, twiddles, sign > 0, radix - n, x[(radix - n) * stride]);
+        sums[n] = wr_plus(up, down);
+        differences[n] = wr_times(WR_REAL(sign), wr_minus(up, down));
+        x[0] = wr_plus(x[0], sums[n]);
+    }
+    for (int k = 1; 2 * k < radix; k++) {
+        wr_complex_lanes even = start, odd = {0}, up, down;
+        for (int n = 1, steps = k; 2 * n < radix; n++, steps += steps + k < radix ? k : k - radix) {
+            even = wr_plus(even, wr_times(roots[steps].re, sums[n]));
+            odd = wr_plus(odd, wr_times(roots[steps].im, differences[n]));
+        }
+        wr_fork(1, even, odd, &up, &down);
+        x[k * stride] = wr_twiddled(-1, twiddles, sign < 0, k, up);
+        x[(radix - k) * stride] = wr_twiddled(-1, twiddles, sign < 0, radix - k, down);
+    }
+}
+
+WR_INLINE void run_pass(int sign, const wr_line_pass *pass, wr_complex_lanes *values, int length)
+{
+#define RUN_RADIX(radix, first, second)                                                            \
+    case radix:                                                                                    \
+        run_butterflies(first, second, sign, pass, values, length);                                \
+        break;
+    switch (pass->radix) {
+        WR_RADICES(RUN_RADIX)
+    default:
+        for (int block = 0; block < length; block += pass->radix * pass->span)
+            for (wr_index j = 0; j < pass->span; j++)
+                odd_butterfly(sign, pass, values + block + j,
+                              (const wr_complex *)pass->twiddles + j * (pass->radix - 1));
+    }
+}
+
+void wr_line_to_points(const wr_line *line, wr_complex_lanes *values)
+{
+    for (int n = 0; n < line->pass_count; n++)
+        run_pass(1, &line->passes[n], values, line->length);
+}
+
+void wr_line_to_modes(const wr_line *line, wr_complex_lanes *values)
+{
+    for (int n = line->pass_count - 1; n >= 0; n--)
+        run_pass(-1, &line->passes[n], values, line->length);
+}
+
+/* A real line is a complex one of half the length, with the odd points as imaginary parts. This
+ * turns modes k and length - k of the one into those of the other; forwards, into twice those. */
+WR_INLINE void twist(int sign, wr_complex root, wr_complex_lanes *low, wr_complex_lanes *high)
+{
+    const wr_complex_lanes mirror = wr_mirrored(*high);
+    wr_fork(sign, wr_plus(*low, mirror), wr_turned(sign, root, wr_minus(*low, mirror)), low, high);
+    *high = wr_mirrored(*high);
+}
+
+WR_INLINE wr_complex_lanes mode_of(const wr_complex_lanes *modes, int band,
+                                   const wr_real *wavenumbers, int k)
+{
+    if (k >= band)
+        return (wr_complex_lanes){0};
+    return wavenumbers ? wr_quarter_turned(1, wr_times(wavenumbers[k], modes[k])) : modes[k];
+}
+
+void wr_real_line_to_points(const wr_line *line, const wr_complex_lanes *modes, int band,
+                            const wr_real *wavenumbers, wr_lanes *points)
+{
+    const int length = line->length, *place = line->place;
+    const wr_complex *twists = line->twists;
+    wr_complex_lanes *values = (wr_complex_lanes *)points;
+    const wr_lanes mean = mode_of(modes, band, wavenumbers, 0).re;
+    const wr_lanes nyquist = mode_of(modes, band, wavenumbers, length).re;
+    values[0] = (wr_complex_lanes){mean + nyquist, mean - nyquist};
+    for (int k = 1; 2 * k <= length; k++) {
+        wr_complex_lanes low = mode_of(modes, band, wavenumbers, k);
+        wr_complex_lanes high = mode_of(modes, band, wavenumbers, length - k);
+        twist(1, twists[k], &low, &high);
+        values[place[k]] = low;
+        values[place[length - k]] = high;
+    }
+    wr_line_to_points(line, values);
+}
+
+void wr_real_line_to_modes(const wr_line *line, wr_lanes *points, wr_real scale,
+                           wr_complex_lanes *modes, int band)
+{
+    const int length = line->length, *place = line->place;
+    const wr_complex *twists = line->twists;
+    wr_complex_lanes *values = (wr_complex_lanes *)points;
+    wr_line_to_modes(line, values);
+    modes[0] = (wr_complex_lanes){.re = scale * (values[0].re + values[0].im)};
+    if (length < band)
+        modes[length] = (wr_complex_lanes){.re = scale * (values[0].re - values[0].im)};
+    for (int k = 1; 2 * k <= length && k < band; k++) {
+        wr_complex_lanes low = values[place[k]], high = values[place[length - k]];
+        twist(-1, twists[k], &low, &high);
+        modes[k] = wr_times(scale / 2, low);
+        if (length - k < band)
+            modes[length - k] = wr_times(scale / 2, high);
+    }
+}

@@ -1,0 +1,21 @@
+/* Unnormalised transforms of WR_LANES lines at once. */
+#pragma once
+
+#include "lanes.h"
+#include "plan.h"
+
+#define wr_line_to_points WR_VARIANT(wr_line_to_points)
+#define wr_line_to_modes WR_VARIANT(wr_line_to_modes)
+#define wr_real_line_to_points WR_VARIANT(wr_real_line_to_points)
+#define wr_real_line_to_modes WR_VARIANT(wr_real_line_to_modes)
+
+/* Complex lines, in place. Mode k lies at line->place[k]. */
+void wr_line_to_points(const wr_line *line, wr_complex_lanes *values);
+void wr_line_to_modes(const wr_line *line, wr_complex_lanes *values);
+
+/* Real lines of twice line->length points, from and to their first `band` modes in natural order.
+ * With `wavenumbers`, the first gives the derivative. The second overwrites the points. */
+void wr_real_line_to_points(const wr_line *line, const wr_complex_lanes *modes, int band,
+                            const wr_real *wavenumbers, wr_lanes *points);
+void wr_real_line_to_modes(const wr_line *line, wr_lanes *points, wr_real scale,
+                           wr_complex_lanes *modes, int band);

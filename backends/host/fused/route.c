@@ -1,0 +1,165 @@
+/* The host's fused route. Each thread marches through a run of levels of its own, so the threads
+ * meet only at a march's end, and the bits do not depend on their number. */
+#include "../host.h"
+#include "device/combine.h"
+#include "worker.h"
+
+#include <stdlib.h>
+
+enum {
+    POINTS_A_PART = 8192, /* fewer do not pay for waking a thread */
+    LEVELS_A_PART = 4     /* of a time advance, each part of which repeats nearly two levels */
+};
+
+struct wr_fused {
+    wr_team *team;
+    const wr_worker_ops *worker;
+    wr_grid_lines lines;
+    double *peaks; /* by part */
+};
+
+static const wr_worker_ops *worker_for(const wr_backend *be)
+{
+    const bool single = be->precision == WR_SINGLE;
+#ifdef WR_WIDE_VECTORS
+    if (be->vector_bytes == 64)
+        return single ? &wr_worker_4_64 : &wr_worker_8_64;
+    if (be->vector_bytes == 32)
+        return single ? &wr_worker_4_32 : &wr_worker_8_32;
+#endif
+    return single ? &wr_worker_4_16 : &wr_worker_8_16;
+}
+
+/* Any grid of 3 / 2 the points or more dealiases a product, so it may as well be a quick one. */
+static int padded_length(int length)
+{
+    int padded = wr_ceil_div(3 * length, 2);
+    while (wr_largest_factor(padded) > 5)
+        padded++;
+    return padded;
+}
+
+static void destroy(wr_fused *fused)
+{
+    for (int padded = 0; padded < 2; padded++) {
+        wr_line_free(&fused->lines.rows[padded]);
+        wr_line_free(&fused->lines.columns[padded]);
+    }
+    free(fused->peaks);
+    free(fused);
+}
+
+static wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fused **out,
+                        wr_layout *layout)
+{
+    const int factor = wr_max_int(wr_largest_factor(grid.nx), wr_largest_factor(grid.ny));
+    if (factor > WR_LARGEST_PRIME)
+        return wr_fail(be->log, WR_BAD_INPUT,
+                       "the fused transforms cannot take %d x %d points, as the prime factor %d is "
+                       "above %d; sizes with no factor above 5 are the fastest",
+                       grid.nx, grid.ny, factor, WR_LARGEST_PRIME);
+    wr_fused *fused = calloc(1, sizeof *fused);
+    if (!fused)
+        return wr_out_of_memory(be->log);
+    fused->team = be->team;
+    fused->worker = worker_for(be);
+    fused->peaks = calloc(wr_team_size(be->team), sizeof *fused->peaks);
+    layout->swapped = axis == WR_FUSE_Y;
+    layout->block_shift = WR_UNBLOCKED;
+    const int row = (layout->swapped ? grid.ny : grid.nx) / 2;
+    const int column = layout->swapped ? grid.nx : grid.ny;
+    wr_grid_lines *lines = &fused->lines;
+    if (fused->peaks && wr_line_make(row, be->precision, &lines->rows[0]) &&
+        wr_line_make(padded_length(row), be->precision, &lines->rows[1]) &&
+        wr_line_make(column, be->precision, &lines->columns[0]) &&
+        wr_line_make(padded_length(column), be->precision, &lines->columns[1])) {
+        *out = fused;
+        return WR_OK;
+    }
+    destroy(fused);
+    return wr_out_of_memory(be->log);
+}
+
+/* The fewest levels that are worth a thread. */
+static int least_levels(const wr_fused *fused, bool advance)
+{
+    const int points = 2 * fused->lines.rows[0].length * fused->lines.columns[0].length;
+    return wr_max_int(wr_ceil_div(POINTS_A_PART, points), advance ? LEVELS_A_PART : 1);
+}
+
+/* A dynamic model works on half a slab at a time, which should still keep the threads busy. */
+static int slab_depth(const wr_fused *fused, int levels)
+{
+    return 2 * least_levels(fused, false) *
+           wr_team_parts(fused->team, levels, least_levels(fused, true));
+}
+
+static int parts_wanted(const wr_fused *fused, const wr_whole_march *march)
+{
+    return wr_team_parts(fused->team, march->own.count, least_levels(fused, march->job_count == 2));
+}
+
+static size_t part_bytes(const wr_fused *fused, const wr_whole_march *march, int parts)
+{
+    return fused->worker->scratch_bytes(
+        &(wr_march_part){.lines = &fused->lines, .march = march, .shares_top = parts > 1});
+}
+
+static size_t scratch_bytes(const wr_fused *fused, const wr_whole_march *march)
+{
+    const int parts = parts_wanted(fused, march);
+    return parts * part_bytes(fused, march, parts);
+}
+
+typedef struct shared_march {
+    const wr_fused *fused;
+    const wr_whole_march *march;
+    char *scratch;
+    size_t part_bytes;
+} shared_march;
+
+static wr_march_part part_of(const shared_march *shared, int part, int parts)
+{
+    const wr_levels all = shared->march->own;
+    const int first = (int)wr_part_start(all.count, part, parts);
+    const int end = (int)wr_part_start(all.count, part + 1, parts);
+    return (wr_march_part){&shared->fused->lines,
+                           shared->march,
+                           {all.first + first, end - first},
+                           part > 0,
+                           part + 1 < parts,
+                           shared->scratch + part * shared->part_bytes};
+}
+
+static void march_part(const void *context, int number, int parts)
+{
+    const shared_march *shared = context;
+    const wr_march_part part = part_of(shared, number, parts);
+    shared->fused->peaks[number] = shared->fused->worker->run(&part);
+}
+
+static void store_part(const void *context, int number, int parts)
+{
+    const shared_march *shared = context;
+    const wr_march_part part = part_of(shared, number, parts);
+    shared->fused->worker->store_shared_levels(&part);
+}
+
+static void run(wr_fused *fused, const wr_whole_march *march, void *scratch, size_t bytes)
+{
+    int parts = parts_wanted(fused, march);
+    while (parts > 1 && parts * part_bytes(fused, march, parts) > bytes)
+        parts--;
+    const shared_march shared = {fused, march, scratch, part_bytes(fused, march, parts)};
+    if (shared.part_bytes > bytes)
+        __builtin_trap(); /* as in wr_borrow: the march was not prepared */
+    wr_team_run(fused->team, parts, march_part, &shared);
+    if (march->advance && parts > 1)
+        wr_team_run(fused->team, parts, store_part, &shared);
+    for (int part = 0; part < parts && march->jobs->shape.peaks; part++)
+        *march->jobs->peak =
+            wr_combine(WR_MAXIMUM, part ? *march->jobs->peak : 0, fused->peaks[part]);
+}
+
+static const wr_whole_march_ops whole = {slab_depth, scratch_bytes, run};
+const wr_fused_ops wr_host_fused = {.create = create, .destroy = destroy, .whole = &whole};

@@ -1,0 +1,34 @@
+/* One thread's part of a march: a run of ticks, each taken through all stages in its own scratch.
+ */
+#pragma once
+
+#include "plan.h"
+#include "spectral/fused.h"
+#include "spectral/slab.h"
+
+/* The transforms of a grid; [1] is for padded terms. */
+typedef struct wr_grid_lines {
+    wr_line rows[2], columns[2]; /* a row is real, so its line has half its length */
+} wr_grid_lines;
+
+typedef struct wr_march_part {
+    const wr_grid_lines *lines;
+    const wr_whole_march *march;
+    wr_levels own; /* ticks, or the levels of a time advance */
+    /* In a time advance other parts read WR_GHOSTS levels at these ends, so their new values wait
+     * in scratch until all parts are done. */
+    bool shares_bottom, shares_top;
+    char *scratch;
+} wr_march_part;
+
+typedef struct wr_worker_ops {
+    /* Reads neither the jobs' arguments nor `own`. */
+    size_t (*scratch_bytes)(const wr_march_part *part);
+    /* Gives the peak, for a shape that has one. */
+    double (*run)(const wr_march_part *part);
+    void (*store_shared_levels)(const wr_march_part *part);
+} wr_worker_ops;
+
+/* By the bytes of a real and of a vector. */
+extern const wr_worker_ops wr_worker_8_16, wr_worker_8_32, wr_worker_8_64;
+extern const wr_worker_ops wr_worker_4_16, wr_worker_4_32, wr_worker_4_64;
