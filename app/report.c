@@ -138,6 +138,10 @@ static void write_profile(json *out, const wr_results *results)
 {
     number(out, "warm_up_steps", (double)results->warm_up_steps);
     number(out, "device_busy", results->busy);
+    if (results->baseline_ns > 0) {
+        number(out, "baseline_ns_per_cell_step", results->baseline_ns);
+        number(out, "baseline_ratio", results->ns_per_cell_step / results->baseline_ns);
+    }
     enter(out, "stages", '[');
     for (int i = 0; i < results->stage_count; i++) {
         const wr_stage_result *s = &results->stages[i];

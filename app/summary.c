@@ -156,6 +156,9 @@ void print_bench(const wr_description *run, const wr_results *results)
     printf("%.4g ns per cell-step, %.4g s a step, %.1f bytes a cell, device busy %.1f%%\n",
            results->ns_per_cell_step, results->seconds / (double)results->steps, bytes_a_cell(run),
            100 * results->busy);
+    if (results->baseline_ns > 0)
+        printf("%.3g times the baseline: LESGO's transforms alone take %.4g ns on one core\n",
+               results->ns_per_cell_step / results->baseline_ns, results->baseline_ns);
     print_stages(results);
     print_ledger(results);
 }

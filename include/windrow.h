@@ -172,6 +172,8 @@ typedef struct wr_results {
     double busy; /* the share of the profile's time in which the device worked */
     const wr_stage_result *stages;
     int stage_count;
+    double baseline_ns; /* a cell-step of LESGO's transforms alone, on one core; 0 unless on the
+                           host */
 } wr_results;
 
 enum { WR_DEFAULT_STEPS = -1 };

@@ -216,6 +216,7 @@ const wr_backend_ops *wr_host_backend(void)
         .event_destroy = host_event_destroy,
         .wait = host_wait,
         .fused = &wr_host_fused,
+        .time_baseline = wr_host_time_baseline,
         .take_place = host_take_place,
     };
     return &ops;

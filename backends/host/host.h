@@ -39,3 +39,5 @@ wr_status wr_host_reduce(wr_backend *be, wr_reduction_id id, wr_box box, const v
 wr_status wr_host_fft_plan(wr_backend *be, wr_fft_shape shape, wr_fft **out, size_t *work_bytes);
 wr_status wr_host_fft_run(wr_backend *be, wr_fft *plan, void *planes, void *work);
 void wr_host_fft_destroy(wr_backend *be, wr_fft *plan);
+
+wr_status wr_host_time_baseline(wr_backend *be, int nx, int ny, double *seconds);

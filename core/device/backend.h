@@ -102,6 +102,9 @@ typedef struct wr_backend_ops {
 
     const wr_fused_ops *fused; /* spectral/fused.h; null if the backend has no fused route */
 
+    /* One core's time for the transforms that LESGO takes on a level in a step; null on a GPU. */
+    wr_status (*time_baseline)(wr_backend *be, int nx, int ny, double *seconds);
+
     /* The rest serves several ranks, and each group may be null. */
 
     /* Chooses the device that `open` will take. */

@@ -62,6 +62,17 @@ static wr_status profile(wr_sim *sim, long long steps, wr_results *results)
     return WR_OK;
 }
 
+static wr_status time_baseline(wr_sim *sim, wr_results *results)
+{
+    const wr_device *device = sim->device;
+    const wr_grid grid = sim->spectral->grid;
+    double seconds = 0;
+    if (device->ops->time_baseline)
+        WR_TRY(device->ops->time_baseline(device->backend, grid.nx, grid.ny, &seconds));
+    results->baseline_ns = 1e9 * seconds / grid.nx / grid.ny;
+    return WR_OK;
+}
+
 static wr_status bench(wr_sim *sim, long long steps, wr_results *results)
 {
     const long long first_step = sim->clock.step;
@@ -71,7 +82,8 @@ static wr_status bench(wr_sim *sim, long long steps, wr_results *results)
     WR_TRY(measure(sim, steps > 0 ? steps : steps_for(sim, TIMED_SECONDS, &sample), results));
     results->warm_up_steps = warm_up_steps;
     const double seconds = fmin(PROFILED_SECONDS, 0.5 * results->seconds);
-    return profile(sim, steps_for(sim, fmax(seconds, 1e-9), results), results);
+    WR_TRY(profile(sim, steps_for(sim, fmax(seconds, 1e-9), results), results));
+    return time_baseline(sim, results);
 }
 
 wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results)

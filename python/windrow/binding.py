@@ -90,6 +90,7 @@ class Results(ctypes.Structure):
         ("busy", c_double),
         ("stages", c_void_p),
         ("stage_count", c_int),
+        ("baseline_ns", c_double),
     )
 
 

@@ -41,7 +41,7 @@ def test_output_and_restarts_miss_no_coupling_point(windrow, use_backend, make_c
     strict, plain = everything(make_case), everything(make_case)
     for case, backend in [(strict, "checking"), (plain, "host")] * 2:
         options = ["--backend", backend, "--precision", precision, "--lesgo-files"]
-        windrow("run", case, "--steps", 4, *options)
+        windrow("run", case, "--steps", 4, "--transforms", "library", *options)
     assert_same_contents(strict / "checkpoint.h5", plain / "checkpoint.h5")
     expected = stored_numbers(plain)
     assert len(expected) > 20
