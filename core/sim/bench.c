@@ -45,7 +45,7 @@ static wr_status warm_up(wr_sim *sim, wr_results *sample)
 
 static wr_status profile(wr_sim *sim, long long steps, wr_results *results)
 {
-    wr_stage_time stages[WR_MAX_STAGES];
+    wr_stage_time *stages = sim->stage_times;
     wr_meter meter;
     WR_TRY(wr_profile_start(sim->device));
     WR_TRY(wr_meter_start(sim, &meter));

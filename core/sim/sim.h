@@ -67,6 +67,7 @@ struct wr_sim {
     /* What the public API hands out. */
     wr_coupling_result coupling[WR_COUPLING_COUNT];
     wr_stage_result stages[WR_MAX_STAGES];
+    wr_stage_time stage_times[WR_MAX_STAGES]; /* holds the names of `stages` */
     wr_turbine_reading *readings;
     wr_turbine_state *turbine_states;
 };

@@ -178,6 +178,7 @@ def test_bench_times_whole_cycles_after_the_first_update(windrow, make_case):
     assert report["seconds_per_step"] * 1e9 / 1536 == pytest.approx(report["ns_per_cell_step"])
     assert 0 < report["device_busy"] <= 1
     assert any(stage["bytes_per_second"] for stage in report["stages"])
+    assert "wall_law" in [stage["name"] for stage in report["stages"]]
     cfl = next(point for point in report["coupling"] if point["name"] == "cfl")
     assert cfl["calls"] == report["steps"]
     assert cfl["whole_field_bytes"] == report["steps"] * 1536 * 8

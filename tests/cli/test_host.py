@@ -66,7 +66,7 @@ def test_a_huge_prime_factor_takes_the_library_route(windrow, make_case):
     assert windrow.report("check", case, *HOST, "--transforms", "auto")["transforms"] == "library"
     windrow(
         "verify",
-        make_case(DOMAIN={"Nx": 2 * 127, "Ny": 4}),
+        make_case(DOMAIN={"Nx": 2 * 127, "Ny": 4}, TIME=CFL_STEP),
         "--backends",
         "host:library,host:fused",
     )

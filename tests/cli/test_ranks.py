@@ -180,7 +180,7 @@ def test_every_way_gives_the_same_bits(windrow, mpi, farm, way):
     elif way == "ipc" and windrow.backend not in ("cuda", "hip", "emulator"):
         pytest.skip("this backend has no IPC")
     usual = twin(farm)
-    mpi(3, "run", usual)
+    mpi(3, "run", usual, *backend[2:])
     report = mpi.report(3, "run", farm, *backend, "--set", f"WINDROW.exchange={way}")
     assert report["exchange"] == way
     halo = next(point for point in report["coupling"] if point["name"] == "halo")

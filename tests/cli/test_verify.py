@@ -113,7 +113,7 @@ def test_only_a_record_is_read_or_replaced(windrow, make_case, tmp_path):
         (["--backends", "host,,host"], "--backends has ''"),
         (["--backends", "host,host:quick"], "host:quick"),
         (["--backends", "host,abacus"], "abacus"),
-        (["--backends", "host,host:fused"], "no fused transforms"),
+        (["--backends", "host,checking:fused"], "no fused transforms"),
         (["--backends", "host,host", "--tolerance", "nan"], "--tolerance"),
         (["--against", "absent.h5"], "no file absent.h5"),
         (["--against", "a.h5", "--save", "b.h5"], "not both"),
