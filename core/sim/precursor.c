@@ -115,6 +115,7 @@ static wr_status match_keys(const wr_config *fed, const wr_config *own, wr_log *
         {true, "DOMAIN", "z_i", BOTH(domain.z_i)},
         {true, "MODEL", "u_star", BOTH(model.u_star)},
         {!fed->time.use_cfl_dt, "TIME", "dt", BOTH(time.dt)},
+        {true, "WINDROW", "end_time", BOTH(windrow.end_time)},
         {fed->windrow.scalars, "SCALARS", "T_scale", BOTH(scalars.t_scale)},
     };
 #undef BOTH

@@ -170,6 +170,7 @@ def test_a_precursor_at_another_time_is_refused(windrow, make_case):
         ({"TIME": {"dt": 2e-4}}, ["dt", "is 0.0002", "but 0.0004"]),
         ({"TIME": CFL_STEP}, ["use_cfl_dt", "is true", "but false"]),
         ({"TIME": {"nsteps": 30}}, ["nsteps", "= 30", "of 10"]),
+        ({"WINDROW": {"end_time": 5}}, ["end_time", "is 5", "but 0"]),
         ({"WINDROW": SCALARS, "SCALARS": HEAT}, ["with", "has scalars", "but no scalars"]),
         ({"CORIOLIS": {"coriolis_forcing": 1}}, ["coriolis_forcing", "is 1", "but 0"]),
         ({"FLOW_COND": {"inflow_type": 4}}, ["inflow_type"]),
