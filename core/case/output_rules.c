@@ -1,9 +1,11 @@
-/* The keys of block WINDROW that say which fields are written, and at what times. */
+/* The keys that say which fields are written, and at what times. */
 #include "case/checker.h"
 #include "case/fields.h"
 
 #include <limits.h>
 #include <string.h>
+
+enum { MOST_PLANES = 10000 };
 
 static wr_status check_times(const wr_checker *c, const char *key, const wr_list *times)
 {
@@ -58,6 +60,19 @@ static wr_status settle_times(const wr_checker *c)
         else
             *outputs[n].on = true;
     }
+    return WR_OK;
+}
+
+static wr_status check_plane_counts(const wr_checker *c)
+{
+    static const char *const keys[] = {"xplane_loc", "yplane_loc", "zplane_loc"};
+    const wr_output_config *o = &c->config->output;
+    const int counts[] = {o->xplane_loc.count, o->yplane_loc.count, o->zplane_loc.count};
+    for (int axis = 0; axis < 3; axis++)
+        if (counts[axis] > MOST_PLANES)
+            return wr_config_fail(c->config, c->log, "OUTPUT", keys[axis],
+                                  "has %d planes, and the limit is %d; take snapshots instead",
+                                  counts[axis], MOST_PLANES);
     return WR_OK;
 }
 
@@ -143,6 +158,7 @@ wr_status wr_settle_output_choices(wr_config *config, wr_log *log)
                          "is true, but they are sampled with the profiles, which are off; set "
                          "profiles to true");
     WR_TRY(settle_times(c));
+    WR_TRY(check_plane_counts(c));
     WR_TRY(settle_end(c));
     return settle_fields(c);
 }

@@ -62,6 +62,7 @@ wr_status wr_lesgo_write_parameters(const wr_scene *scene)
     const wr_grid g = scene->spectral->grid;
     char path[WR_PATH_SIZE];
     wr_replacement file;
+    WR_TRY(wr_make_output_folder(scene));
     WR_TRY(wr_output_path(scene, path, "lesgo_param.out"));
     WR_TRY(wr_replacement_open(path, scene->log, &file));
     (void)fprintf(file.stream,

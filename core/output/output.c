@@ -168,6 +168,8 @@ wr_status wr_output_load(wr_output *output, wr_archive *archive)
 wr_status wr_output_save_for_lesgo(wr_output *output)
 {
     WR_TRY(wr_mean_files_write_for_lesgo(&output->means, output->room));
+    if (!output->opened && wr_means_sampled(&output->means) && wr_scene_writes(&output->scene))
+        WR_TRY(wr_lesgo_write_parameters(&output->scene)); /* a run that only converts */
     return wr_tavg_save(&output->means, output->room);
 }
 

@@ -30,7 +30,7 @@ wr_status wr_output_conclude(wr_output *output);
 
 /* Writes the records that are still on their way, and the averages as they stand. */
 wr_status wr_output_flush(wr_output *output);
-/* After a failure: writes what the root has in hand, and needs no other rank. */
+/* After a failure, or on closing: writes what the root has in hand, and needs no other rank. */
 wr_status wr_output_salvage(wr_output *output);
 
 /* The running averages, in a checkpoint. */

@@ -300,10 +300,20 @@ static void release(wr_sim *sim)
     free(sim);
 }
 
+/* A caller may take steps and close without a checkpoint. */
+static wr_status write_last_records(wr_sim *sim)
+{
+    WR_USE_C_LOCALE();
+    if (sim->running && sim->output && sim->saved_step != sim->clock.step)
+        (void)wr_output_salvage(sim->output);
+    return WR_OK;
+}
+
 void wr_sim_close(wr_sim *sim)
 {
     if (!sim)
         return;
+    (void)wr_sim_each_domain(sim, write_last_records);
     if (sim->device)
         (void)wr_wait(sim->device); /* queued copies may still point into the modules */
     (void)wr_sim_each_domain(sim, dismantle);

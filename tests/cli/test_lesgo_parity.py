@@ -84,10 +84,11 @@ def test_the_mean_stress_and_the_averaging_restart_match_lesgos(shared, windrow,
     restart = unpacked("expected/tavg.out.c0")
     assert_same(sums((tmp_path / "tavg.out.c0").read_bytes()), sums(restart))
 
-    for name in "checkpoint.h5", "output/rs.c0.bin":
+    for name in "checkpoint.h5", "output/rs.c0.bin", "output/lesgo_param.out":
         (tmp_path / name).unlink()
     (tmp_path / "tavg.out.c0").write_bytes(restart)
     windrow("run", tmp_path, "--lesgo-files", "--steps", 0)
+    assert (tmp_path / "output/lesgo_param.out").exists()
     covariances = np.frombuffer(unpacked("expected/output/rs.c0.bin")).reshape(6, 9, 192)
     assert_same(np.fromfile(tmp_path / "output/rs.c0.bin").reshape(6, 9, 192), covariances)
 

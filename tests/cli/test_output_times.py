@@ -62,6 +62,13 @@ def test_times_never_change_a_cfl_step(windrow, make_case):
     assert_same_results(whole, parts)
 
 
+def test_a_precursor_ends_with_the_main_case(windrow, make_case):
+    precursor = make_case(TIME=TENTH, WINDROW={"end_time": 0.5})
+    case = make_case(TIME=TENTH, FLOW_COND={"inflow_type": 4}, WINDROW={"end_time": 0.5})
+    windrow("run", case, "--precursor", precursor)
+    assert saved_step(case) == saved_step(precursor) == 5
+
+
 def test_nsteps_still_counts_if_it_is_given(windrow, make_case):
     assert windrow.report("run", make_case(WINDROW={"end_time": 1e6}))["last_step"] == 10
 
@@ -86,6 +93,11 @@ def test_nsteps_still_counts_if_it_is_given(windrow, make_case):
 def test_bad_output_keys_are_refused(windrow, make_case, setting, words):
     case = make_case(OUTPUT={**due("tavg", 1, 1), **due("domain", 1, 1)}, WINDROW={"spectra": True})
     assert words in windrow("check", case, "--set", f"WINDROW.{setting}", status=2).stderr
+
+
+def test_too_many_planes_are_refused(windrow, make_case):
+    case = make_case(OUTPUT={"yplane_calc": True, "yplane_loc": [1] * 10001})
+    assert "yplane_loc has 10001 planes" in windrow("check", case, status=2).stderr
 
 
 def test_a_switch_that_is_set_wins_over_times(windrow, make_case):

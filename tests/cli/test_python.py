@@ -11,7 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import windrow as wr
-from case_files import LAGRANGIAN, WITH_DISKS, assert_same_contents, saved_step, saved_velocity
+from case_files import (
+    LAGRANGIAN,
+    WITH_DISKS,
+    assert_same_contents,
+    contents,
+    saved_step,
+    saved_velocity,
+)
 from library_support import ROOT, needs_library, run_script, simulation
 from windrow import binding, places
 
@@ -218,3 +225,11 @@ def test_the_example_gains_power_by_steering(monkeypatch, capsys):
     plain, steered = np.array(re.findall(r"([\d.]+) \+ ([\d.]+)", capsys.readouterr().out), float)
     assert steered[0] < plain[0]
     assert steered.sum() > plain.sum()
+
+
+def test_closing_writes_the_records_of_single_steps(make_case):
+    case = make_case(OUTPUT={"point_calc": True, "point_nskip": 1, "point_loc": [1, 1, 0.5]})
+    with simulation(case) as sim:
+        for _ in range(3):
+            sim.step()
+    assert list(contents(case / "output" / "points.nc")["step"]) == [1, 2, 3]
