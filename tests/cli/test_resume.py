@@ -72,6 +72,15 @@ def with_precursor(make_case, **blocks):
     return case
 
 
+def lines_and_disks(make_case, **blocks):
+    disks = {**FARM, "num_x": 1, "num_y": 1, "dia_all": 70.0, "height_all": 75.0, "thk_all": 10.0}
+    modules = {"with": "disks,lines", "turbine_interval": 2, "plane_interval": 3}
+    case = LineCase(
+        make_case, update=2, MODEL=LAGRANGIAN, TURBINES=disks, WINDROW=modules, **blocks
+    )
+    return case.folder
+
+
 def assert_resumes_exactly(windrow, whole, *words):
     broken = shutil.copytree(whole, whole.with_name("broken"))
     for case, steps in (whole, 20), (broken, 7), (broken, 13):
@@ -86,8 +95,9 @@ def test_20_steps_equal_7_and_13_bit_for_bit(windrow, make_case, module, time):
 
 
 @pytest.mark.parametrize("time", [{}, CFL_STEP], ids=["fixed", "cfl"])
-def test_they_do_with_a_precursor(windrow, make_case, time):
-    assert_resumes_exactly(windrow, with_precursor(make_case, TIME=time, OUTPUT=AVERAGED))
+@pytest.mark.parametrize("make", [lines_and_disks, with_precursor])
+def test_they_do_with_lines_and_with_a_precursor(windrow, make_case, make, time):
+    assert_resumes_exactly(windrow, make(make_case, TIME=time, OUTPUT=AVERAGED))
 
 
 def test_two_identical_runs_give_identical_bits(windrow, make_case, monkeypatch):
@@ -164,15 +174,6 @@ def kill_at_seeded_moments(windrow, case, count):
         assert process.returncode == -signal.SIGKILL
 
 
-def lines_and_disks(make_case, **blocks):
-    disks = {**FARM, "num_x": 1, "num_y": 1, "dia_all": 70.0, "height_all": 75.0, "thk_all": 10.0}
-    modules = {"with": "disks,lines", "turbine_interval": 2, "plane_interval": 3}
-    case = LineCase(
-        make_case, update=2, MODEL=LAGRANGIAN, TURBINES=disks, WINDROW=modules, **blocks
-    )
-    return case.folder
-
-
 @pytest.mark.parametrize("make", [lines_and_disks, with_precursor])
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(windrow, make_case, make):
     """Fifty kills in all. A wrong resumption after any of them would show at the end."""
@@ -182,8 +183,8 @@ def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(windrow, m
     whole, killed = (make(make_case, TIME=ENDLESS, OUTPUT=often) for _ in "ab")
     windrow("run", killed, "--steps", 1)
     kill_at_seeded_moments(windrow, killed, 25)
-    last = windrow.report("run", killed, "--steps", 4)["last_step"]
-    assert last > 15
+    last = windrow.report("run", killed, "--steps", 8)["last_step"]
+    assert last > 20
     windrow("run", whole, "--steps", last, "--set", "OUTPUT.checkpoint_data=false")
     for passed_over in killed.rglob("checkpoint.[0-9]*.h5"):
         passed_over.unlink()
