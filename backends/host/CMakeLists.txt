@@ -15,24 +15,29 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT WINDROW_SANITIZE)
     target_compile_definitions(windrow_host PRIVATE WR_WIDE_VECTORS)
 endif()
 
-function(add_kernels name precision)
+# GCC vectorises a loop only once its constant choices are hoisted, which it does for loops of up to
+# `hoisting` instructions. What is left after the whole vectors is too little to be worth more code.
+function(add_kernels name precision hoisting)
     add_library(${name} OBJECT ${ARGN})
     target_compile_definitions(${name} PRIVATE WR_KERNELS_${precision})
     # The first two change no result; without them loops with a root or a choice stay scalar.
     target_compile_options(${name} PRIVATE
         -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd)
+    if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${name} PRIVATE --param=max-unswitch-insns=${hoisting}
+            --param=vect-epilogues-nomask=0)
+    endif()
     target_link_libraries(${name} PRIVATE windrow_internal windrow_warnings)
     target_sources(windrow_host PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
 foreach(precision DOUBLE SINGLE)
-    add_kernels(windrow_host_${precision} ${precision} kernels.c)
+    add_kernels(windrow_host_${precision} ${precision} 100 kernels.c)
     foreach(width ${widths})
         set(name windrow_host_${precision}_${width})
-        add_kernels(${name} ${precision} fused/advance.c fused/lines.c fused/loops.c fused/worker.c)
+        add_kernels(${name} ${precision} 600
+            fused/advance.c fused/lines.c fused/loops.c fused/worker.c)
         target_compile_definitions(${name} PRIVATE WR_VECTOR_BYTES=${width})
-        # Loops end with less than a vector only on odd grids, so their ends may stay scalar.
-        target_compile_options(${name} PRIVATE ${flags_${width}}
-            "$<$<C_COMPILER_ID:GNU>:--param=vect-epilogues-nomask=0;--param=max-unswitch-insns=600;-fno-thread-jumps>")
+        target_compile_options(${name} PRIVATE ${flags_${width}})
     endforeach()
 endforeach()

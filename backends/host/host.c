@@ -51,7 +51,7 @@ static void describe(const wr_backend *be, wr_backend_info *info)
                            : (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
     info->cache_cells = (size_t)CELLS_A_THREAD * threads;
     info->swept_cells = SWEPT_A_THREAD;
-    info->sweepers = threads;
+    info->cpu_threads = threads;
 }
 
 static int widest_vector_bytes(void)

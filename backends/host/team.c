@@ -86,7 +86,7 @@ static void take_parts(wr_team *team, int own)
     for (int n = 0; n < team->size; n++) {
         const int part = (own + n) % team->size;
         atomic_int *open = &team->members[part].open;
-        if (!*open || !atomic_exchange(open, 0))
+        if (*open != 1 || --*open != 0) /* of several takers, one alone brings it to 0 */
             continue;
         do_part(team, team->work, team->context, part, team->parts);
         if (--team->unfinished == 0)

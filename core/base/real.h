@@ -73,7 +73,8 @@ WR_CONSTEXPR int wr_wrap(int index, int period)
 /* Unlike fmax this keeps a NaN, so that a maximum shows a blow-up. */
 WR_INLINE wr_real wr_max(wr_real a, wr_real b)
 {
-    return ((b > a) | (b != b)) ? b : a;
+    const wr_real larger = b > a ? b : a;
+    return b != b ? b : larger;
 }
 
 /* Exact at t = 0 and t = 1, however much the two ends differ. */

@@ -25,7 +25,7 @@ typedef struct wr_backend_info {
     size_t cache_cells; /* the cells in a slab of the library route that suit the hardware */
     int bus_address;    /* tells the GPUs of a node apart; 0 for the host */
     size_t swept_cells; /* of a pressure solve, that one thread keeps in cache; 0 for no limit */
-    int sweepers;       /* those threads */
+    int cpu_threads;    /* 0 on a GPU */
     bool can_manage;    /* it has managed memory */
     bool poisons;       /* new memory holds NaN, to expose reads of what was never written */
 } wr_backend_info;

@@ -36,6 +36,8 @@
     X(divergence, WR_ANY_ORDER)                                                                    \
     X(fill_planes, WR_ANY_ORDER)                                                                   \
     X(plane_coefficient, WR_ANY_ORDER)                                                             \
+    X(lagrangian_fetch, WR_ANY_ORDER)                                                              \
+    X(lagrangian_settle, WR_ANY_ORDER)                                                             \
     X(lagrangian_relax, WR_ANY_ORDER)                                                              \
     X(clear_rotor_force, WR_ANY_ORDER)                                                             \
     X(disk_weigh, WR_ANY_ORDER)                                                                    \

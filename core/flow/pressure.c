@@ -35,7 +35,7 @@ static int cached_rows(const wr_spectral *spectral)
         return 0;
     const size_t row = (size_t)spectral->layout.na * wr_centres(spectral).count;
     const int each = wr_max_int((int)(info->swept_cells / row), 1);
-    return wr_min_int(each * info->sweepers, spectral->layout.nb);
+    return wr_min_int(each * info->cpu_threads, spectral->layout.nb);
 }
 
 static bool in_one_pass(const wr_spectral *spectral)

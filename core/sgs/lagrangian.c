@@ -148,8 +148,12 @@ static wr_status relax_levels(void *context, wr_levels levels)
     update *u = context;
     wr_spectral *spectral = spectral_of(u->lagrangian);
     u->args.window_floor = wr_max_int(levels.first - u->reach, 0);
-    return wr_launch(spectral->device, WR_KERNEL_lagrangian_relax,
-                     wr_point_box(spectral, levels, 4 + 6 * u->args.scales), &u->args);
+    wr_device *device = spectral->device;
+    const wr_box box = wr_point_box(spectral, levels, 4 + 6 * u->args.scales);
+    if (!spectral->fused || !device->info.cpu_threads)
+        return wr_launch(device, WR_KERNEL_lagrangian_relax, box, &u->args);
+    WR_TRY(wr_launch(device, WR_KERNEL_lagrangian_fetch, box, &u->args));
+    return wr_launch(device, WR_KERNEL_lagrangian_settle, box, &u->args);
 }
 
 static wr_status update_slab(void *context, wr_levels levels)

@@ -31,7 +31,7 @@ typedef struct wr_lagrangian_relax_args {
     wr_planes strain_size;
     double least_mm; /* over |S|^2 */
     wr_columns fringe;
-} wr_lagrangian_relax_args;
+} wr_lagrangian_relax_args, wr_lagrangian_fetch_args, wr_lagrangian_settle_args;
 
 WR_INLINE int wr_ring_slot(wr_average_ring ring, int level)
 {
@@ -148,36 +148,92 @@ WR_INLINE void wr_heed_inflow(const wr_lagrangian_relax_args *a, wr_point point,
         source[WR_LM] = average[WR_LM] = 0;
 }
 
+/* Sources and averages are [scale][lm, mm]. With one scale, the second repeats the first. */
+enum { WR_AVERAGES = 2 * WR_GERMANO_PLANES };
+
+WR_INLINE wr_real *wr_source_of(const wr_lagrangian_relax_args *a, int f, int level, int point)
+{
+    return wr_value(a->terms[f / WR_GERMANO_PLANES][f % WR_GERMANO_PLANES], level, point);
+}
+
+WR_INLINE wr_real *wr_new_average(const wr_lagrangian_relax_args *a, int f, int level, int point)
+{
+    const int plane = f < WR_GERMANO_PLANES ? f : f - (2 - a->scales) * WR_GERMANO_PLANES;
+    return a->new_averages.slots[wr_ring_slot(a->new_averages, level)] +
+           (wr_index)plane * wr_point_count(a->layout) + point;
+}
+
+/* All that comes before the relaxation. */
+WR_INLINE void wr_gather_averages(const wr_lagrangian_relax_args *a, wr_point point, int level,
+                                  wr_real *source, wr_real *average)
+{
+    WR_UNROLL
+    for (int f = 0; f < WR_AVERAGES; f++)
+        source[f] = *wr_source_of(a, f, level, point.index);
+    wr_fetch_upstream(a, point, level, average);
+    WR_UNROLL
+    for (int f = 0; f < WR_AVERAGES; f += WR_GERMANO_PLANES) {
+        /* LESGO seeds the first scale before the inflow's rule, and the second after it. */
+        if (a->seed_cs2 != 0 && f == 0)
+            wr_seed_pair(a, source + f, average + f);
+        if (a->strain_size.data)
+            wr_heed_inflow(a, point, level, source + f, average + f);
+        if (a->seed_cs2 != 0 && f > 0)
+            wr_seed_pair(a, source + f, average + f);
+    }
+}
+
+/* Relaxes and stores the first `scales`, and stores the coefficient. */
+WR_INLINE void wr_relax_averages(const wr_lagrangian_relax_args *a, int scales, int point,
+                                 int level, const wr_real *source, wr_real *average)
+{
+    const wr_real tiny = WR_REAL(a->tiny), memory = WR_REAL(a->memory);
+    const wr_real narrow = wr_relax_pair(average, source, memory, tiny);
+    const wr_real wide = scales == 1 ? narrow
+                                     : wr_relax_pair(average + WR_GERMANO_PLANES,
+                                                     source + WR_GERMANO_PLANES, memory, tiny);
+    WR_UNROLL
+    for (int f = 0; f < WR_AVERAGES; f++)
+        if (f < scales * WR_GERMANO_PLANES)
+            *wr_new_average(a, f, level, point) = average[f];
+    const bool free_end =
+        ((level == 0) & a->free_slip[WR_FLOOR]) | ((level == a->cells) & a->free_slip[WR_TOP]);
+    const wr_real beta = wr_blend(wide, narrow, WR_REAL(free_end)) / narrow;
+    *wr_value(a->cs2, level, point) = wr_max(tiny, narrow / wr_max(beta, WR_REAL(0.125)));
+}
+
 WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, int j, int level)
 {
     const wr_point point = wr_point_at(a->layout, i, j);
-    const wr_real tiny = WR_REAL(a->tiny);
-    wr_real source[2][WR_GERMANO_PLANES], average[2 * WR_GERMANO_PLANES], cs2[2] = {1, 1};
-    WR_UNROLL
-    for (int f = 0; f < 2 * WR_GERMANO_PLANES; f++)
-        source[f / 2][f % 2] = *wr_value(a->terms[f / 2][f % 2], level, point.index);
-    wr_fetch_upstream(a, point, level, average);
+    wr_real source[WR_AVERAGES], average[WR_AVERAGES];
+    wr_gather_averages(a, point, level, source, average);
+    wr_relax_averages(a, a->scales, point.index, level, source, average);
+}
 
-    wr_real *stored = a->new_averages.slots[wr_ring_slot(a->new_averages, level)] + point.index;
+/* The same in two kernels, for a CPU: it can take the second, with all the roots, in vectors. */
+WR_INLINE void wr_lagrangian_fetch_at(const wr_lagrangian_fetch_args *a, int i, int j, int level)
+{
+    const wr_point point = wr_point_at(a->layout, i, j);
+    wr_real source[WR_AVERAGES], average[WR_AVERAGES];
+    wr_gather_averages(a, point, level, source, average);
     WR_UNROLL
-    for (int scale = 0; scale < 2; scale++) {
-        if (scale >= a->scales)
+    for (int f = 0; f < WR_AVERAGES; f++) {
+        if (f >= a->scales * WR_GERMANO_PLANES)
             continue;
-        wr_real *pair = &average[(wr_index)scale * WR_GERMANO_PLANES];
-        /* LESGO seeds the first scale before the inflow's rule, and the second after it. */
-        if (a->seed_cs2 != 0 && scale == 0)
-            wr_seed_pair(a, source[scale], pair);
+        *wr_new_average(a, f, level, point.index) = average[f];
         if (a->strain_size.data)
-            wr_heed_inflow(a, point, level, source[scale], pair);
-        if (a->seed_cs2 != 0 && scale == 1)
-            wr_seed_pair(a, source[scale], pair);
-        cs2[scale] = wr_relax_pair(pair, source[scale], WR_REAL(a->memory), tiny);
-        WR_UNROLL
-        for (int f = 0; f < WR_GERMANO_PLANES; f++)
-            stored[(wr_index)(scale * WR_GERMANO_PLANES + f) * wr_point_count(a->layout)] = pair[f];
+            *wr_source_of(a, f, level, point.index) = source[f];
     }
-    const bool free_end =
-        level == 0 ? a->free_slip[WR_FLOOR] : level == a->cells && a->free_slip[WR_TOP];
-    const wr_real beta = a->scales == 1 || free_end ? 1 : cs2[1] / cs2[0];
-    *wr_value(a->cs2, level, point.index) = wr_max(tiny, cs2[0] / wr_max(beta, WR_REAL(0.125)));
+}
+
+WR_INLINE void wr_lagrangian_settle_at(const wr_lagrangian_settle_args *a, int i, int j, int level)
+{
+    const int point = wr_point_at(a->layout, i, j).index;
+    wr_real source[WR_AVERAGES], average[WR_AVERAGES];
+    WR_UNROLL
+    for (int f = 0; f < WR_AVERAGES; f++) {
+        source[f] = *wr_source_of(a, f, level, point);
+        average[f] = *wr_new_average(a, f, level, point);
+    }
+    wr_relax_averages(a, 2, point, level, source, average);
 }

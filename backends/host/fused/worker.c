@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+enum { CACHE_LINE = 64 };
+
 typedef struct task {
     const wr_job *job;
     const wr_term_loops *loops;
@@ -21,6 +23,13 @@ typedef struct task {
     wr_column_block block;
 } task;
 
+/* Levels of the state that the next stages will want, fetched bit by bit behind the transforms. */
+typedef struct foresight {
+    const char *planes[2 * WR_MAX_COMPONENTS];
+    int count;
+    size_t done, bytes, bytes_a_turn; /* of each plane */
+} foresight;
+
 typedef struct worker {
     const wr_march_part *part;
     task tasks[2];
@@ -29,13 +38,14 @@ typedef struct worker {
     wr_complex_lanes *kept;                 /* [block][component][2][row]; see wr_kept_rows */
     wr_complex *waiting;                    /* [level][component][mode]; see wr_march_part */
     int line_vectors;
+    foresight ahead;
     size_t bytes;
 } worker;
 
 static void *claim(worker *w, size_t count, size_t each)
 {
     char *start = w->part->scratch ? w->part->scratch + w->bytes : NULL;
-    w->bytes += (count * each + 63) / 64 * 64;
+    w->bytes += (count * each + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
     return start;
 }
 
@@ -65,7 +75,7 @@ static task task_for(worker *w, const wr_job *job)
     t.nb = t.column_line->length;
     t.pitch = groups_of(t.na);
     /* The odd ends keep the fields out of each other's sets in the cache. */
-    t.stride = t.pitch * WR_LANES + 192 / WR_VECTOR_BYTES;
+    t.stride = t.pitch * WR_LANES + 3 * CACHE_LINE / WR_VECTOR_BYTES;
     t.mixed = claim(w, (size_t)groups_of(t.nb) * t.mixed_fields * t.width, sizeof *t.mixed);
     t.carry = claim(w, carry_vectors(&t), sizeof *t.carry);
     t.block = (wr_column_block){.layout = w->part->march->layout,
@@ -234,18 +244,50 @@ static void work_at_points(const worker *w, const task *t, int group, int tick)
     }
 }
 
+/* This tick's advance reads the last tendency below it, and the next tick the values above it. */
+static void look_ahead(worker *w, int tick)
+{
+    const wr_advance_args *args = w->part->march->advance;
+    foresight *ahead = &w->ahead;
+    *ahead = (foresight){.bytes = args->value->modes * sizeof(wr_complex)};
+    for (int c = 0; c < args->components; c++) {
+        if (wr_among(w->part->own, tick - 1))
+            ahead->planes[ahead->count++] =
+                (const char *)wr_coefficient(args->tendency[c], tick - 1, 0);
+        if (wr_among(w->part->own, tick + 1))
+            ahead->planes[ahead->count++] =
+                (const char *)wr_coefficient(args->value[c], tick + 1, 0);
+    }
+    size_t turns = 0;
+    for (const task *t = w->tasks; t < w->tasks + 2; t++)
+        turns += (size_t)groups_of(t->nb) * (wr_term_width(t->job->shape) + t->job->shape.outputs);
+    ahead->bytes_a_turn = (ahead->bytes / turns / CACHE_LINE + 1) * CACHE_LINE;
+}
+
+static void fetch_some(foresight *ahead)
+{
+    for (const size_t end = ahead->done + ahead->bytes_a_turn;
+         ahead->done < end && ahead->done < ahead->bytes; ahead->done += CACHE_LINE)
+        for (int n = 0; n < ahead->count; n++)
+            __builtin_prefetch(ahead->planes[n] + ahead->done, 0, 2);
+}
+
 /* The first two stages. A tick that only warms the carry up is not `wanted`. */
-static void run_tick(const worker *w, task *t, int tick, bool wanted)
+static void run_tick(worker *w, task *t, int tick, bool wanted)
 {
     const wr_term_shape shape = t->job->shape;
     if (shape.inputs > 0)
         columns_to_points(t, tick);
     for (int group = 0; group < groups_of(t->nb); group++) {
-        for (int field = 0; field < wr_term_width(shape); field++)
+        for (int field = 0; field < wr_term_width(shape); field++) {
+            fetch_some(&w->ahead);
             rows_to_points(w, t, group, field);
+        }
         work_at_points(w, t, group, tick);
-        for (int field = 0; field < shape.outputs && wanted; field++)
+        for (int field = 0; field < shape.outputs && wanted; field++) {
+            fetch_some(&w->ahead);
             rows_to_modes(w, t, group, field);
+        }
     }
 }
 
@@ -320,6 +362,8 @@ static double run(const wr_march_part *part)
     const int end = wr_levels_end(part->own) + (march->advance ? 1 : 0);
     for (int tick = wr_max_int(part->own.first - reach, march->ticks.first); tick < end; tick++) {
         const bool wanted = tick >= part->own.first;
+        if (march->advance)
+            look_ahead(&w, tick);
         for (int n = 0; n < march->job_count; n++)
             run_tick(&w, &w.tasks[n], tick, wanted);
         if (wanted && march->advance)
