@@ -14,7 +14,7 @@ enum {
     HUGE_PAGE = 2 << 20,
     BYTES_A_PART = 1 << 20, /* fewer are cleared sooner than a thread wakes */
     CELLS_A_THREAD = 4096,  /* in a slab, whose scratch then stays in the second-level cache */
-    SWEPT_A_THREAD = 65536  /* cells, whose pressure solve then stays in the last-level cache */
+    SWEPT_A_THREAD = 131072 /* cells, whose pressure solve then stays in the last-level cache */
 };
 
 struct wr_event {

@@ -8,6 +8,10 @@
 /* Levels below itself that a point reads when it departs by less than a level. */
 enum { USUAL_REACH = 2 };
 
+/* Bytes between slots. Planes of 2^n points would otherwise all meet in one set of a CPU's cache.
+ */
+enum { SLOT_SKEW = 768 };
+
 typedef struct update {
     wr_lagrangian *lagrangian;
     wr_lagrangian_relax_args args;
@@ -49,7 +53,7 @@ static wr_status grow_ring(wr_lagrangian *lagrangian, int gap, int ghosts)
     const wr_average_ring old = lagrangian->ring;
     const wr_levels held = held_levels(lagrangian, ghosts);
     const int count = held.count + gap;
-    const size_t reals = slot_bytes(lagrangian) / device->real_bytes;
+    const size_t reals = (slot_bytes(lagrangian) + SLOT_SKEW) / device->real_bytes;
     wr_real *added;
     WR_TRY(wr_alloc_reals(device, (count - old.count) * reals, &added));
     wr_real **slots = malloc(count * sizeof *slots);

@@ -2,18 +2,31 @@
 
 #include "butterflies.h"
 
+WR_INLINE void fetch_run(wr_wanted *wanted)
+{
+    if (wanted->runs <= 0)
+        return;
+    WR_UNROLL
+    for (size_t byte = 0; byte < WR_LANES * sizeof *wanted->next; byte += WR_CACHE_LINE)
+        __builtin_prefetch((const char *)wanted->next + byte, 0, 2);
+    if (--wanted->runs > 0)
+        wanted->next += wanted->stride;
+}
+
 WR_INLINE void run_butterflies(int first, int second, int sign, const wr_line_pass *pass,
-                               wr_complex_lanes *values, int length)
+                               wr_complex_lanes *values, int length, wr_wanted *wanted)
 {
     const wr_index span = pass->span, radix = (wr_index)first * second;
     const wr_complex *twiddles = pass->twiddles;
     for (wr_complex_lanes *block = values; block < values + length; block += radix * span) {
-        if (span == 1)
-            wr_butterfly(first, second, sign, block, 1, twiddles, false);
-        else
-            for (wr_index j = 0; j < span; j++)
+        for (wr_index j = 0; j < span; j++) {
+            fetch_run(wanted);
+            if (span == 1)
+                wr_butterfly(first, second, sign, block, 1, twiddles, false);
+            else
                 wr_butterfly(first, second, sign, block + j, span, twiddles + j * (radix - 1),
                              true);
+        }
     }
 }
 
@@ -46,11 +59,12 @@ static void odd_butterfly(int sign, const wr_line_pass *pass, wr_complex_lanes *
     }
 }
 
-WR_INLINE void run_pass(int sign, const wr_line_pass *pass, wr_complex_lanes *values, int length)
+WR_INLINE void run_pass(int sign, const wr_line_pass *pass, wr_complex_lanes *values, int length,
+                        wr_wanted *wanted)
 {
 #define RUN_RADIX(radix, first, second)                                                            \
     case radix:                                                                                    \
-        run_butterflies(first, second, sign, pass, values, length);                                \
+        run_butterflies(first, second, sign, pass, values, length, wanted);                        \
         break;
     switch (pass->radix) {
         WR_RADICES(RUN_RADIX)
@@ -62,16 +76,16 @@ WR_INLINE void run_pass(int sign, const wr_line_pass *pass, wr_complex_lanes *va
     }
 }
 
-void wr_line_to_points(const wr_line *line, wr_complex_lanes *values)
+void wr_line_to_points(const wr_line *line, wr_complex_lanes *values, wr_wanted *wanted)
 {
     for (int n = 0; n < line->pass_count; n++)
-        run_pass(1, &line->passes[n], values, line->length);
+        run_pass(1, &line->passes[n], values, line->length, wanted);
 }
 
-void wr_line_to_modes(const wr_line *line, wr_complex_lanes *values)
+void wr_line_to_modes(const wr_line *line, wr_complex_lanes *values, wr_wanted *wanted)
 {
     for (int n = line->pass_count - 1; n >= 0; n--)
-        run_pass(-1, &line->passes[n], values, line->length);
+        run_pass(-1, &line->passes[n], values, line->length, wanted);
 }
 
 /* A real line is a complex one of half the length, with the odd points as imaginary parts. This
@@ -92,7 +106,7 @@ WR_INLINE wr_complex_lanes mode_of(const wr_complex_lanes *modes, int band,
 }
 
 void wr_real_line_to_points(const wr_line *line, const wr_complex_lanes *modes, int band,
-                            const wr_real *wavenumbers, wr_lanes *points)
+                            const wr_real *wavenumbers, wr_lanes *points, wr_wanted *wanted)
 {
     const int length = line->length, *place = line->place;
     const wr_complex *twists = line->twists;
@@ -107,16 +121,16 @@ void wr_real_line_to_points(const wr_line *line, const wr_complex_lanes *modes, 
         values[place[k]] = low;
         values[place[length - k]] = high;
     }
-    wr_line_to_points(line, values);
+    wr_line_to_points(line, values, wanted);
 }
 
 void wr_real_line_to_modes(const wr_line *line, wr_lanes *points, wr_real scale,
-                           wr_complex_lanes *modes, int band)
+                           wr_complex_lanes *modes, int band, wr_wanted *wanted)
 {
     const int length = line->length, *place = line->place;
     const wr_complex *twists = line->twists;
     wr_complex_lanes *values = (wr_complex_lanes *)points;
-    wr_line_to_modes(line, values);
+    wr_line_to_modes(line, values, wanted);
     modes[0] = (wr_complex_lanes){.re = scale * (values[0].re + values[0].im)};
     if (length < band)
         modes[length] = (wr_complex_lanes){.re = scale * (values[0].re - values[0].im)};

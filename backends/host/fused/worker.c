@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-enum { CACHE_LINE = 64 };
-
 typedef struct task {
     const wr_job *job;
     const wr_term_loops *loops;
@@ -45,7 +43,7 @@ typedef struct worker {
 static void *claim(worker *w, size_t count, size_t each)
 {
     char *start = w->part->scratch ? w->part->scratch + w->bytes : NULL;
-    w->bytes += (count * each + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+    w->bytes += (count * each + WR_CACHE_LINE - 1) / WR_CACHE_LINE * WR_CACHE_LINE;
     return start;
 }
 
@@ -75,7 +73,7 @@ static task task_for(worker *w, const wr_job *job)
     t.nb = t.column_line->length;
     t.pitch = groups_of(t.na);
     /* The odd ends keep the fields out of each other's sets in the cache. */
-    t.stride = t.pitch * WR_LANES + 3 * CACHE_LINE / WR_VECTOR_BYTES;
+    t.stride = t.pitch * WR_LANES + 3 * WR_CACHE_LINE / WR_VECTOR_BYTES;
     t.mixed = claim(w, (size_t)groups_of(t.nb) * t.mixed_fields * t.width, sizeof *t.mixed);
     t.carry = claim(w, carry_vectors(&t), sizeof *t.carry);
     t.block = (wr_column_block){.layout = w->part->march->layout,
@@ -128,6 +126,13 @@ static wr_complex_lanes *mixed_row(const task *t, int group, int field)
     return t->mixed + ((wr_index)group * t->mixed_fields + field) * t->width;
 }
 
+/* Where a field's block of columns lies in the mixed planes. */
+static wr_wanted mixed_block(const task *t, int field, int first)
+{
+    return (wr_wanted){mixed_row(t, 0, field) + first, (wr_index)t->mixed_fields * t->width,
+                       first + WR_LANES <= t->width ? groups_of(t->nb) : 0};
+}
+
 /* A whole square needs no tests. */
 WR_INLINE void transpose(const wr_lanes *from, wr_index from_stride, int given, wr_lanes *to,
                          wr_index to_stride, int wanted)
@@ -170,7 +175,8 @@ static void columns_to_points(task *t, int tick)
         t->loops->inputs(job->args, block);
         for (int field = 0; field < fields; field++) {
             wr_complex_lanes *line = block->fields + field * block->stride;
-            wr_line_to_points(t->column_line, line);
+            wr_wanted target = mixed_block(t, field, block->first);
+            wr_line_to_points(t->column_line, line, &target);
             for (int b = 0; b < t->nb; b += WR_LANES)
                 transpose_complex(line + b, t->nb - b,
                                   mixed_row(t, b / WR_LANES, field) + block->first, block->count);
@@ -191,7 +197,9 @@ static void block_to_modes(task *t, int tick, int first, int count)
         for (int b = 0; b < t->nb; b += WR_LANES)
             transpose_complex(mixed_row(t, b / WR_LANES, field) + first, count, line + b,
                               t->nb - b);
-        wr_line_to_modes(t->column_line, line);
+        const bool last = field + 1 == t->job->shape.outputs;
+        wr_wanted next = last ? mixed_block(t, 0, first + count) : mixed_block(t, field + 1, first);
+        wr_line_to_modes(t->column_line, line, &next);
     }
 }
 
@@ -204,13 +212,14 @@ static void rows_to_points(const worker *w, const task *t, int group, int field)
     const bool along_rows = slope >= 0 && (slope >= shape.slopes) == t->block.layout.swapped;
     const int from = slope < 0 ? field : slope % shape.slopes + (along_rows ? 0 : shape.inputs);
     wr_lanes *to = w->fields + field * t->stride;
+    wr_wanted next = {mixed_row(t, group, from) + t->width, WR_LANES, t->width / WR_LANES};
     wr_real_line_to_points(t->row_line, mixed_row(t, group, from), t->job->band_in.a,
-                           along_rows ? w->wavenumbers : NULL, shape.padded ? to : w->line);
+                           along_rows ? w->wavenumbers : NULL, shape.padded ? to : w->line, &next);
     for (int a = 0; a < t->na && !shape.padded; a += WR_LANES)
         transpose(w->line + a, 1, t->na - a, to + a / WR_LANES, t->pitch, WR_LANES);
 }
 
-static void rows_to_modes(const worker *w, const task *t, int group, int field)
+static void rows_to_modes(const worker *w, const task *t, int group, int field, wr_wanted *next)
 {
     const bool padded = t->job->shape.padded;
     wr_lanes *from = w->fields + field * t->stride;
@@ -218,7 +227,7 @@ static void rows_to_modes(const worker *w, const task *t, int group, int field)
         transpose(from + a / WR_LANES, t->pitch, t->nb - group * WR_LANES, w->line + a, 1,
                   WR_LANES);
     wr_real_line_to_modes(t->row_line, padded ? from : w->line, 1 / WR_REAL(t->na * t->nb),
-                          mixed_row(t, group, field), t->job->band_out.a);
+                          mixed_row(t, group, field), t->job->band_out.a, next);
 }
 
 static void work_at_points(const worker *w, const task *t, int group, int tick)
@@ -261,13 +270,13 @@ static void look_ahead(worker *w, int tick)
     size_t turns = 0;
     for (const task *t = w->tasks; t < w->tasks + 2; t++)
         turns += (size_t)groups_of(t->nb) * (wr_term_width(t->job->shape) + t->job->shape.outputs);
-    ahead->bytes_a_turn = (ahead->bytes / turns / CACHE_LINE + 1) * CACHE_LINE;
+    ahead->bytes_a_turn = (ahead->bytes / turns / WR_CACHE_LINE + 1) * WR_CACHE_LINE;
 }
 
 static void fetch_some(foresight *ahead)
 {
     for (const size_t end = ahead->done + ahead->bytes_a_turn;
-         ahead->done < end && ahead->done < ahead->bytes; ahead->done += CACHE_LINE)
+         ahead->done < end && ahead->done < ahead->bytes; ahead->done += WR_CACHE_LINE)
         for (int n = 0; n < ahead->count; n++)
             __builtin_prefetch(ahead->planes[n] + ahead->done, 0, 2);
 }
@@ -284,9 +293,12 @@ static void run_tick(worker *w, task *t, int tick, bool wanted)
             rows_to_points(w, t, group, field);
         }
         work_at_points(w, t, group, tick);
+        const wr_index carried = t->stride * wr_kept_carry(shape);
+        wr_wanted next_carry = {(const wr_complex_lanes *)(t->carry + (group + 1) * carried),
+                                WR_LANES, carried / 2 / WR_LANES};
         for (int field = 0; field < shape.outputs && wanted; field++) {
             fetch_some(&w->ahead);
-            rows_to_modes(w, t, group, field);
+            rows_to_modes(w, t, group, field, &next_carry);
         }
     }
 }
