@@ -19,7 +19,7 @@ endif()
 # `hoisting` instructions. What is left after the whole vectors is too little to be worth more code.
 function(add_kernels name precision hoisting)
     add_library(${name} OBJECT ${ARGN})
-    target_compile_definitions(${name} PRIVATE WR_KERNELS_${precision})
+    target_compile_definitions(${name} PRIVATE WR_KERNELS_${precision} WR_KERNELS_IN_VECTORS)
     # The first two change no result; without them loops with a root or a choice stay scalar.
     target_compile_options(${name} PRIVATE
         -fno-math-errno -fno-trapping-math -ffp-contract=fast -fopenmp-simd)

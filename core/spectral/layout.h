@@ -85,8 +85,10 @@ WR_CONSTEXPR int wr_signed_wave(int b, int n)
 
 WR_CONSTEXPR int wr_mode_index(wr_layout layout, int a, int b)
 {
-    if (layout.block_shift == WR_UNBLOCKED) /* the same, in a form that a CPU can vectorise */
+#ifdef WR_KERNELS_IN_VECTORS /* the same, in a form whose steps a compiler can see to be equal */
+    if (layout.block_shift == WR_UNBLOCKED)
         return b * wr_block_width(layout) + a;
+#endif
     const int first = a >> layout.block_shift << layout.block_shift;
     return first * layout.nb + b * wr_block_width(layout) + (a - first);
 }
