@@ -11,7 +11,7 @@ target_compile_options(windrow_cuda_options INTERFACE
     -std=c++20 -Xcompiler=-Wall,-Wno-deprecated-enum-float-conversion -diag-suppress=177 "$<$<BOOL:${WINDROW_WERROR}>:-Werror=all-warnings>")
 target_link_libraries(windrow_cuda_options INTERFACE windrow_internal)
 
-add_library(windrow_cuda_base STATIC ${shared}/backend.cu ${shared}/fft.cu)
+add_library(windrow_cuda_base STATIC ${shared}/backend.cu ${shared}/fft.cu ${shared}/peers.cu)
 target_link_libraries(windrow_cuda_base PRIVATE windrow_cuda_options CUDA::cufft CUDA::cuda_driver)
 
 add_library(windrow-cuda MODULE ${shared}/plugin.cu ${shared}/modules.cu)

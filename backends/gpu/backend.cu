@@ -13,6 +13,18 @@ wr_status wr_gpu_check(wr_backend *be, gpuError_t error, const char *doing)
                    gpuGetErrorString(error));
 }
 
+wr_status wr_gpu_copy(wr_backend *be, gpuStream_t stream, wr_direction direction, wr_slice slice)
+{
+    const gpuMemcpyKind kind = direction == WR_TO_DEVICE ? gpuMemcpyHostToDevice
+                               : direction == WR_TO_HOST ? gpuMemcpyDeviceToHost
+                                                         : gpuMemcpyDeviceToDevice;
+    const gpuError_t error =
+        slice.rows == 1 ? gpuMemcpyAsync(slice.to, slice.from, slice.row_bytes, kind, stream)
+                        : gpuMemcpy2DAsync(slice.to, slice.to_pitch, slice.from, slice.from_pitch,
+                                           slice.row_bytes, slice.rows, kind, stream);
+    return wr_gpu_check(be, error, "copying");
+}
+
 namespace
 {
 
@@ -25,15 +37,21 @@ void close_backend(wr_backend *be)
     (void)gpuFree(be->partial);
     if (be->stream)
         (void)gpuStreamDestroy(be->stream);
+    if (be->side_stream)
+        (void)gpuStreamDestroy(be->side_stream);
     delete be;
 }
 
 wr_status start(wr_backend *be, wr_backend_info *info)
 {
-    WR_TRY(wr_gpu_check(be, gpuSetDevice(0), "looking for a GPU"));
-    WR_TRY(wr_gpu_check(be, gpuGetDeviceProperties(&be->properties, 0), "looking for a GPU"));
+    int card = 0; // the current one: the first, unless a rank has taken its place
+    WR_TRY(wr_gpu_check(be, gpuGetDevice(&card), "looking for a GPU"));
+    WR_TRY(wr_gpu_check(be, gpuSetDevice(card), "looking for a GPU"));
+    WR_TRY(wr_gpu_check(be, gpuGetDeviceProperties(&be->properties, card), "looking for a GPU"));
     WR_TRY(
         wr_gpu_check(be, gpuStreamCreateWithFlags(&be->stream, gpuStreamNonBlocking), "starting"));
+    WR_TRY(wr_gpu_check(be, gpuStreamCreateWithFlags(&be->side_stream, gpuStreamNonBlocking),
+                        "starting"));
     WR_TRY(wr_gpu_check(
         be, gpuMalloc(&be->partial, sizeof(double) * WR_REDUCTION_BLOCKS * WR_MAX_REDUCED),
         "starting"));
@@ -41,6 +59,8 @@ wr_status start(wr_backend *be, wr_backend_info *info)
     WR_TRY(wr_gpu_check(be, gpuMemGetInfo(&info->free_bytes, &total), "starting"));
     (void)snprintf(info->device, sizeof info->device, "%.127s", be->properties.name);
     info->cache_cells = LIBRARY_SLAB_CELLS;
+    info->bus_address = (be->properties.pciDomainID & 0x7fff) << 16 | be->properties.pciBusID << 8 |
+                        be->properties.pciDeviceID;
     info->can_manage = WR_GPU_OFFERS_MANAGED && be->properties.managedMemory;
     be->managed_room = info->free_bytes;
     return WR_OK;
@@ -107,14 +127,7 @@ wr_status zero(wr_backend *be, void *memory, size_t bytes)
 
 wr_status copy(wr_backend *be, wr_direction direction, wr_slice slice)
 {
-    const gpuMemcpyKind kind = direction == WR_TO_DEVICE ? gpuMemcpyHostToDevice
-                               : direction == WR_TO_HOST ? gpuMemcpyDeviceToHost
-                                                         : gpuMemcpyDeviceToDevice;
-    const gpuError_t error =
-        slice.rows == 1 ? gpuMemcpyAsync(slice.to, slice.from, slice.row_bytes, kind, be->stream)
-                        : gpuMemcpy2DAsync(slice.to, slice.to_pitch, slice.from, slice.from_pitch,
-                                           slice.row_bytes, slice.rows, kind, be->stream);
-    return wr_gpu_check(be, error, "copying");
+    return wr_gpu_copy(be, be->stream, direction, slice);
 }
 
 gpuEvent_t native(wr_event *event)
@@ -162,7 +175,7 @@ wr_status wait_for_all(wr_backend *be)
 
 wr_backend_ops wr_gpu_base_ops()
 {
-    return {
+    wr_backend_ops ops = {
         .kernel_names = WR_KERNEL_NAMES,
         .open = open_backend,
         .close = close_backend,
@@ -181,4 +194,6 @@ wr_backend_ops wr_gpu_base_ops()
         .event_destroy = destroy_event,
         .wait = wait_for_all,
     };
+    wr_gpu_add_peer_ops(&ops);
+    return ops;
 }

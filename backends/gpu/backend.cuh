@@ -22,6 +22,7 @@ struct wr_backend {
     wr_precision precision;
     gpuDeviceProp properties;
     gpuStream_t stream;
+    gpuStream_t side_stream; // for copies between ranks
     double *partial;
     bool managed;
     size_t managed_room; // bytes that may still be granted
@@ -31,6 +32,9 @@ struct wr_backend {
 wr_backend_ops wr_gpu_base_ops();
 
 wr_status wr_gpu_check(wr_backend *be, gpuError_t error, const char *doing);
+wr_status wr_gpu_copy(wr_backend *be, gpuStream_t stream, wr_direction direction, wr_slice slice);
+
+void wr_gpu_add_peer_ops(wr_backend_ops *ops);
 
 wr_status wr_gpu_fft_plan(wr_backend *be, wr_fft_shape shape, wr_fft **out, size_t *work_bytes);
 wr_status wr_gpu_fft_run(wr_backend *be, wr_fft *plan, void *planes, void *work);

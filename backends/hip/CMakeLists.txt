@@ -20,7 +20,7 @@ if(NOT WINDROW_ROCM_FOUND)
     return()
 endif()
 set(shared ${PROJECT_SOURCE_DIR}/backends/gpu)
-windrow_add_hip_library(windrow_hip_base ${shared}/backend.cu ${shared}/fft.cu)
+windrow_add_hip_library(windrow_hip_base ${shared}/backend.cu ${shared}/fft.cu ${shared}/peers.cu)
 set_target_properties(windrow_hip_base PROPERTIES EXCLUDE_FROM_ALL ON)
 
 function(windrow_add_hip folder)

@@ -21,7 +21,8 @@ target_link_libraries(windrow_name_map INTERFACE windrow_fused CUDA::toolkit)
 target_compile_options(windrow_name_map INTERFACE
     "$<$<COMPILE_LANGUAGE:CUDA>:$<TARGET_PROPERTY:windrow_cuda_options,INTERFACE_COMPILE_OPTIONS>>")
 add_library(windrow-hip-nvidia MODULE
-    ${shared}/backend.cu ${shared}/fft.cu ${shared}/modules.cu ${shared}/plugin.cu ${shared}/compiler.c)
+    ${shared}/backend.cu ${shared}/fft.cu ${shared}/peers.cu
+    ${shared}/modules.cu ${shared}/plugin.cu ${shared}/compiler.c)
 set_target_properties(windrow-hip-nvidia PROPERTIES OUTPUT_NAME windrow-hip LIBRARY_OUTPUT_DIRECTORY ${nvidia})
 target_link_libraries(windrow-hip-nvidia PRIVATE windrow_name_map CUDA::nvrtc CUDA::cufft CUDA::cuda_driver)
 foreach(precision DOUBLE SINGLE)
