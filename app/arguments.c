@@ -47,6 +47,7 @@ void print_help(void)
          "  windrow run CASE [options]    start, or resume from the newest restart in CASE\n"
          "  windrow check CASE [options]  check the input, and print the memory needed\n"
          "  windrow bench CASE [options]  time the step after a warm-up, with a breakdown\n"
+         "  windrow tune CASE [options]   find the fastest kernels for this card and grid\n"
          "  windrow verify CASE [options] take the same steps on several backends, and compare\n"
          "  windrow new NAME [--from T]   start a case from template T; alone, it lists them\n"
          "  windrow backends              what can run here, and why the rest cannot\n"
@@ -148,7 +149,7 @@ static wr_status parse_option(char **words, int *at, arguments *args)
 
 static wr_status parse_command(const char *word, command *out)
 {
-    static const char *const names[] = {"run", "check",    "bench", "verify",
+    static const char *const names[] = {"run", "check",    "bench", "tune",     "verify",
                                         "new", "backends", "help",  "--version"};
     for (command c = RUN; c <= VERSION; c++)
         if (strcmp(word, names[c]) == 0) {
@@ -184,6 +185,8 @@ static wr_status parse_case_and_options(int count, char **words, arguments *args
         status = misuse("name a case, a folder that holds a lesgo.conf: windrow %s CASE", words[1]);
     if (status == WR_OK && args->command == VERIFY)
         status = check_verify_options(args);
+    if (status == WR_OK && args->command == TUNE && (args->report_path || args->steps >= 0))
+        status = misuse("tune takes neither --report nor --steps");
     if (status == WR_OK && args->command >= BENCH)
         status = add_setting(args, "%s", "WINDROW.output=false");
     return status;

@@ -3,7 +3,7 @@
 
 #include "windrow.h"
 
-typedef enum command { RUN, CHECK, BENCH, VERIFY, NEW, BACKENDS, HELP, VERSION } command;
+typedef enum command { RUN, CHECK, BENCH, TUNE, VERIFY, NEW, BACKENDS, HELP, VERSION } command;
 
 typedef struct arguments {
     command command;

@@ -83,6 +83,18 @@ static wr_status bench(wr_sim *sim, long long steps, report *out)
     return wr_sim_turbines(sim, &out->turbines, &out->turbine_count);
 }
 
+static wr_status tune(wr_sim *sim, report *out)
+{
+    const wr_tuned_kernel *kernels;
+    int count;
+    wr_status status = start(sim, out);
+    if (status == WR_OK)
+        status = wr_sim_tune(sim, &kernels, &count);
+    if (status == WR_OK)
+        print_tuning(kernels, count);
+    return status;
+}
+
 static bool writes_report(const arguments *args, const wr_world *world)
 {
     return args->report_path && wr_world_rank(world) == 0;
@@ -101,9 +113,10 @@ static wr_status work_on_case(const arguments *args, wr_world *world)
     const bool opened = out.status == WR_OK;
     if (opened) {
         out.run = wr_sim_describe(sim);
-        out.status = args->command == CHECK ? check(sim, &out)
-                     : args->command == RUN ? run(sim, args->steps, &line, &out)
-                                            : bench(sim, args->steps, &out);
+        out.status = args->command == CHECK  ? check(sim, &out)
+                     : args->command == RUN  ? run(sim, args->steps, &line, &out)
+                     : args->command == TUNE ? tune(sim, &out)
+                                             : bench(sim, args->steps, &out);
     }
     if (out.status != WR_OK)
         complain("%s", wr_sim_error(sim));

@@ -162,3 +162,17 @@ void print_bench(const wr_description *run, const wr_results *results)
     print_stages(results);
     print_ledger(results);
 }
+
+void print_tuning(const wr_tuned_kernel *kernels, int count)
+{
+    double untuned = 0, tuned = 0;
+    printf("\n%-36s %10s %10s  %s\n", "kernel, ms/step", "untuned", "tuned", "plan");
+    for (const wr_tuned_kernel *k = kernels; k < kernels + count; k++) {
+        printf("%-36s %10.4f %10.4f  %s\n", k->name, 1e3 * k->untuned_seconds, 1e3 * k->seconds,
+               k->plan);
+        untuned += k->untuned_seconds;
+        tuned += k->seconds;
+    }
+    printf("%-36s %10.4f %10.4f\n", "total", 1e3 * untuned, 1e3 * tuned);
+    puts("later runs of this grid on this model of card take these plans from the kernel cache");
+}

@@ -13,3 +13,4 @@ void print_run(const wr_results *results, wr_progress end);
 /* A row is the turbines that stand within half a diameter of one another along x. */
 void print_row_powers(const wr_turbine_state *turbines, int count);
 void print_bench(const wr_description *run, const wr_results *results);
+void print_tuning(const wr_tuned_kernel *kernels, int count);

@@ -188,6 +188,16 @@ wr_status wr_sim_run(wr_sim *sim, long long steps, wr_observer observer, void *c
  * needs WINDROW output to be false. */
 wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results);
 
+typedef struct wr_tuned_kernel {
+    char name[64], plan[64];
+    double untuned_seconds, seconds; /* in a mean step */
+} wr_tuned_kernel;
+
+/* Times other plans for the fused kernels of the step, and keeps the fastest in the kernel cache,
+ * where later runs on this model of card find them. It needs the fused route, one rank and WINDROW
+ * output to be false, and the simulation takes no more steps afterwards. */
+wr_status wr_sim_tune(wr_sim *sim, const wr_tuned_kernel **kernels, int *count);
+
 /* Takes `steps` steps (by default 10), and writes a record of their course and their result to
  * `path`. It replaces only an earlier record. This and the next need one rank, and WINDROW output
  * to be false. */

@@ -73,7 +73,9 @@ wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fused **ou
         .load = load,
         .launch = launch,
         .unload = unload,
+        .card = "",
     };
+    (void)snprintf(runtime.card, sizeof runtime.card, "%.127s", device.name);
     char architecture[40];
     gpuNameArchitecture(device, architecture, sizeof architecture);
     wr_gpu_name_target(architecture, &runtime);

@@ -1,4 +1,4 @@
-/* Times the step, and then profiles it. */
+/* Times the step and profiles it, or tunes its kernels. */
 #include "sim/meter.h"
 #include "sim/sim.h"
 
@@ -86,13 +86,19 @@ static wr_status bench(wr_sim *sim, long long steps, wr_results *results)
     return time_baseline(sim, results);
 }
 
-wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results)
+static wr_status require_trial_run(wr_sim *sim)
 {
-    *results = (wr_results){0};
     WR_TRY(wr_sim_require_running(sim));
     if (sim->output)
         return wr_config_fail(&sim->config, &sim->log, "WINDROW", "output",
                               "must be false for a benchmark");
+    return WR_OK;
+}
+
+wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results)
+{
+    *results = (wr_results){0};
+    WR_TRY(require_trial_run(sim));
     if (steps == 0)
         return wr_fail(&sim->log, WR_BAD_INPUT, "a benchmark needs at least one step");
     if (steps > 0 && steps % cycle_of(sim) != 0)
@@ -103,4 +109,27 @@ wr_status wr_sim_bench(wr_sim *sim, long long steps, wr_results *results)
     const wr_status status = wr_ranks_agree(sim->ranks, bench(sim, steps, results));
     sim->running = status == WR_OK;
     return status;
+}
+
+wr_status wr_sim_tune(wr_sim *sim, const wr_tuned_kernel **kernels, int *count)
+{
+    *kernels = sim->tuned;
+    *count = 0;
+    WR_TRY(require_trial_run(sim));
+    const bool tunable = sim->spectral->fused && sim->device->ops->fused->tune;
+ if (!tunable || sim->ranks.count > 1)
+        return wr_fail(&sim->log, WR_BAD_INPUT, "tuning needs %s",
+                       tunable ? "one rank; start it without mpirun or srun"
+                                            : "the fused transforms of the cuda or hip backend");
+    sim->running = false;
+    wr_results sample;
+    WR_TRY(warm_up(sim, &sample));
+    wr_fused_watch(sim->spectral);
+    WR_TRY(advance(sim, cycle_of(sim)));
+    WR_TRY(wr_fused_tune(sim->spectral, sim->tuned, count));
+    for (int n = 0; n < *count; n++) {
+        sim->tuned[n].untuned_seconds /= (double)cycle_of(sim);
+        sim->tuned[n].seconds /= (double)cycle_of(sim);
+    }
+    return WR_OK;
 }

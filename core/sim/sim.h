@@ -9,6 +9,7 @@
 #include "sim/health.h"
 #include "sim/origin.h"
 #include "sim/saved_settings.h"
+#include "spectral/fused.h"
 #include "turbines/turbines.h"
 
 /* What a set-up came to, rehearsed or real. */
@@ -27,6 +28,7 @@ struct wr_sim {
     wr_config config;
     wr_grid grid;
     wr_stock stock;
+    int slab_halvings;
     wr_origin origin;
     wr_checkpoint_faults checkpoint_faults;
     wr_start_keys start_keys;
@@ -68,6 +70,7 @@ struct wr_sim {
     wr_coupling_result coupling[WR_COUPLING_COUNT];
     wr_stage_result stages[WR_MAX_STAGES];
     wr_stage_time stage_times[WR_MAX_STAGES]; /* holds the names of `stages` */
+    wr_tuned_kernel tuned[WR_MAX_FUSED_KERNELS];
     wr_turbine_reading *readings;
     wr_turbine_state *turbine_states;
 };

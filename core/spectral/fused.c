@@ -22,3 +22,13 @@ wr_status wr_fused_run(wr_spectral *spectral, const wr_stage *stage, const char 
     WR_TRY(device->ops->fused->run(spectral->route->fused, stage));
     return wr_stage_end(device);
 }
+
+void wr_fused_watch(wr_spectral *spectral)
+{
+    spectral->device->ops->fused->watch(spectral->route->fused);
+}
+
+wr_status wr_fused_tune(wr_spectral *spectral, wr_tuned_kernel *results, int *count)
+{
+    return spectral->device->ops->fused->tune(spectral->route->fused, results, count);
+}

@@ -29,6 +29,8 @@ typedef struct wr_scratch_needs {
     size_t carry, peaks;
 } wr_scratch_needs;
 
+enum { WR_MAX_FUSED_KERNELS = 96 }; /* of one run */
+
 typedef struct wr_fused wr_fused;
 
 /* A march of one job, or of the two of a time advance. */
@@ -64,6 +66,10 @@ struct wr_fused_ops {
     wr_status (*request)(wr_fused *fused, const wr_stage *stage);
     wr_status (*compile)(wr_fused *fused);
     wr_status (*run)(wr_fused *fused, const wr_stage *stage);
+    /* `tune` repeats what has run since `watch` with other plans, which ruins the fields, and keeps
+     * the fastest for later runs. It gives up to WR_MAX_FUSED_KERNELS results. */
+    void (*watch)(wr_fused *fused);
+    wr_status (*tune)(wr_fused *fused, wr_tuned_kernel *results, int *count);
 
     const wr_whole_march_ops *whole; /* if not null, it stands in for all from `needs` on */
 };
@@ -73,6 +79,8 @@ bool wr_fused_projects(const wr_spectral *spectral);
 wr_status wr_fused_request(wr_spectral *spectral, const wr_stage *stage);
 wr_status wr_fused_run(wr_spectral *spectral, const wr_stage *stage, const char *name,
                        double bytes);
+void wr_fused_watch(wr_spectral *spectral);
+wr_status wr_fused_tune(wr_spectral *spectral, wr_tuned_kernel *results, int *count);
 
 #ifdef __cplusplus
 }

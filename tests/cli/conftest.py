@@ -36,7 +36,7 @@ class Windrow:
     def command(self, *words):
         """The command line. Options among `words` win over the backend and route of the tests."""
         words = [str(word) for word in words]
-        if len(words) > 1 and words[0] in ("run", "check", "bench"):
+        if len(words) > 1 and words[0] in ("run", "check", "bench", "tune"):
             route = ["--transforms", self.transforms] if self.transforms else []
             words[1:1] = ["--backend", self.backend, *route]
         return [str(self.path), *words]

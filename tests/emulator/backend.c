@@ -122,7 +122,8 @@ static wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fus
                                 compile,
                                 load,
                                 launch,
-                                unload};
+                                unload,
+                                "emulator"};
     return wr_fused_route_create(&runtime, grid, axis, out, layout);
 }
 

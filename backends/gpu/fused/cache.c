@@ -27,15 +27,15 @@ static uint64_t key_of(const wr_runtime *runtime, const char *source)
     return hash(key, source, strlen(source));
 }
 
-static bool path_of(uint64_t key, char path[PATH_MAX])
+static bool path_of(uint64_t key, const char *kind, char path[PATH_MAX])
 {
     const char *places[][2] = {{getenv("WINDROW_CACHE"), ""},
                                {getenv("XDG_CACHE_HOME"), "/windrow"},
                                {getenv("HOME"), "/.cache/windrow"}};
     for (size_t n = 0; n < sizeof places / sizeof *places; n++)
         if (places[n][0] && places[n][0][0])
-            return snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".kernel", places[n][0],
-                            places[n][1], key) < PATH_MAX;
+            return snprintf(path, PATH_MAX, "%s%s/%016" PRIx64 ".%s", places[n][0], places[n][1],
+                            key, kind) < PATH_MAX;
     return false;
 }
 
@@ -71,30 +71,60 @@ static void make_parents(char *path)
     }
 }
 
-static void write_image(const char *path, wr_image image)
+static bool write_image(const char *path, wr_image image)
 {
     char aside[PATH_MAX + 8];
     (void)snprintf(aside, sizeof aside, "%s.XXXXXX", path);
     make_parents(aside);
     const int file = mkstemp(aside);
     if (file < 0)
-        return;
+        return false;
     const uint64_t check = hash(hash_start, image.bytes, image.size);
     const bool written = write(file, &check, sizeof check) == sizeof check &&
                          write(file, image.bytes, image.size) == (ssize_t)image.size;
-    if (close(file) != 0 || !written || rename(aside, path) != 0)
-        unlink(aside);
+    if (close(file) == 0 && written && rename(aside, path) == 0)
+        return true;
+    unlink(aside);
+    return false;
 }
 
 wr_status wr_cached_compile(const wr_runtime *runtime, const char *source, wr_log *log,
                             wr_image *out)
 {
     char path[PATH_MAX];
-    const bool cached = path_of(key_of(runtime, source), path);
+    const bool cached = path_of(key_of(runtime, source), "kernel", path);
     if (cached && read_image(path, out))
         return WR_OK;
     WR_TRY(runtime->compile(runtime, source, log, out));
     if (cached)
-        write_image(path, *out);
+        (void)write_image(path, *out);
     return WR_OK;
+}
+
+static bool plan_path(const wr_runtime *runtime, const char *source, char path[PATH_MAX])
+{
+    return path_of(hash(key_of(runtime, source), runtime->card, strlen(runtime->card)), "plan",
+                   path);
+}
+
+bool wr_recall_plan(const wr_runtime *runtime, const char *source, char plan[WR_PLAN_TEXT_SIZE])
+{
+    char path[PATH_MAX];
+    wr_image stored;
+    if (!plan_path(runtime, source, path) || !read_image(path, &stored))
+        return false;
+    (void)snprintf(plan, WR_PLAN_TEXT_SIZE, "%.*s", (int)stored.size, stored.bytes);
+    free(stored.bytes);
+    return true;
+}
+
+wr_status wr_remember_plan(const wr_runtime *runtime, const char *source, const char *plan)
+{
+    char path[PATH_MAX];
+    if (plan_path(runtime, source, path) &&
+        write_image(path, (wr_image){(char *)plan, strlen(plan)}))
+        return WR_OK;
+    return wr_fail(
+        runtime->log, WR_NO_RESOURCE,
+        "the tuned plans cannot be kept; set WINDROW_CACHE to a folder that can be written");
 }

@@ -17,8 +17,9 @@ WR_INLINE wr_complex *shared_values()
 }
 
 // KEPT of the PARTS values at the spectral end are modes of the flow; the rest is padding.
-// LANES lines are interleaved value by value.
-template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES> struct Line {
+// LANES lines are interleaved value by value. The line may be one of SPLIT that take turns at the
+// points of a longer one; modes then alias onto the same part.
+template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES, int SPLIT> struct Line {
     static constexpr int KEPT = KEPT_, PARTS = PARTS_, LAST = LAST_, REST = R2 * R3 * LAST;
     static constexpr int LENGTH = PARTS * REST, POINT_STRIDE = LENGTH / LAST;
     static constexpr int PITCH = wr_line_pitch(REST) * LANES, SIZE = PARTS * PITCH;
@@ -48,7 +49,15 @@ template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES> struct Li
 
     WR_CONSTEXPR int part_of_mode(int r)
     {
-        return r < KEPT / 2 ? r : r + PARTS - KEPT;
+        return wr_wrap(r < KEPT / 2 ? r : r - KEPT, PARTS);
+    }
+
+    WR_CONSTEXPR bool is_first_in_part(int r)
+    {
+        for (int earlier = 0; earlier < r; earlier++)
+            if (part_of_mode(earlier) == part_of_mode(r))
+                return false;
+        return true;
     }
 
     WR_INLINE void from_modes(const wr_complex *modes, wr_complex root, wr_complex *parts)
@@ -56,9 +65,13 @@ template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES> struct Li
         WR_UNROLL
         for (int part = 0; part < PARTS; part++)
             parts[part] = {0, 0};
-        WR_UNROLL
-        for (int r = 0; r < KEPT; r++)
-            parts[part_of_mode(r)] = modes[r];
+        for_constant<KEPT>([&](auto number) {
+            constexpr int MODE = decltype(number)::value, PART = part_of_mode(MODE);
+            if constexpr (is_first_in_part(MODE))
+                parts[PART] = modes[MODE];
+            else
+                parts[PART] = parts[PART] + modes[MODE];
+        });
         butterfly<PARTS, 1>(parts);
         twiddle<PARTS, 1>(parts, root);
     }
@@ -126,7 +139,7 @@ template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES> struct Li
                 const unsigned along = item / ACROSS, j = along % STRIDE;
                 wr_complex *at = shared_values() + item % ACROSS / LANES * PITCH + item % LANES +
                                  (along / STRIDE * (RADIX * STRIDE) + j) * LANES;
-                const wr_complex root = roots[j * (LENGTH / (RADIX * STRIDE))];
+                const wr_complex root = roots[j * (SPLIT * LENGTH / (RADIX * STRIDE))];
                 wr_complex v[RADIX];
                 load<RADIX, STRIDE * LANES>(at, v);
                 if (SIGN < 0)
@@ -154,8 +167,8 @@ template <int KEPT_, int PARTS_, int R2, int R3, int LAST_, int LANES> struct Li
 
 // The radices of one kernel. A padded line differs from a plain one only in the first.
 template <int FIRST, int PADDED_FIRST, int R2, int R3, int LAST> struct Radices {
-    template <bool PADDED, int LANES>
-    using LineOf = Line<FIRST, (PADDED ? PADDED_FIRST : FIRST), R2, R3, LAST, LANES>;
+    template <bool PADDED, int LANES, int SPLIT = 1>
+    using LineOf = Line<FIRST, (PADDED ? PADDED_FIRST : FIRST) / SPLIT, R2, R3, LAST, LANES, SPLIT>;
 };
 
 } // namespace fused

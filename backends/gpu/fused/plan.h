@@ -3,6 +3,12 @@
 
 #include "fused/runtime.h"
 
+enum {
+    WR_RUN_BYTES = 128,         /* memory is fastest in runs of at least this length */
+    WR_RESIDENT_THREADS = 2048, /* the most on one multiprocessor */
+    WR_MOST_PLANS = 12
+};
+
 typedef struct wr_grid_plan {
     wr_gpu_limits limits;
     int complex_bytes;
@@ -12,13 +18,13 @@ typedef struct wr_grid_plan {
     int group_shift, in_tile, out_tile; /* see fused::Grid */
 } wr_grid_plan;
 
-/* The members up to `fetch` can be overridden, in this order: see tuning.h. */
+/* The members up to `mirror` can be overridden, in this order: see overrides.h. */
 typedef struct wr_kernel_plan {
     int first, second, third, last; /* radices; for WR_PROJECT, `first` is the levels of a thread */
     int width;    /* a block's columns, or its modes for WR_PROJECT, or its threads for WR_POINTS */
     int resident; /* blocks on a multiprocessor that the compiler must leave room for */
     int bundle;   /* see fused::Columns */
-    int prefetch, fetch; /* see fused::Rows */
+    int prefetch, fetch, split, mirror; /* see fused::Rows */
     int padded_first;
     wr_launch_shape shape;
 } wr_kernel_plan;
@@ -28,8 +34,16 @@ typedef struct wr_kernel_plan {
 wr_status wr_plan_grid(const wr_runtime *runtime, wr_grid grid, wr_fused_axis axis,
                        wr_grid_plan *out);
 
-/* False if no such kernel fits the device. */
-bool wr_plan_kernel(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *out);
+/* Up to `room` <= WR_MOST_PLANS plans that fit the device, the most promising first. Returns their
+ * number. */
+int wr_rank_plans(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plans, int room);
+
+/* Plans with the radices of `base` and one other choice changed. Returns their number. */
+int wr_vary_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan base,
+                 wr_kernel_plan plans[WR_MOST_PLANS]);
+
+/* Derives the members that follow from those that can be overridden. */
+void wr_complete_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan);
 
 int wr_tallest_tile(const wr_grid_plan *grid);
 

@@ -17,16 +17,24 @@ WR_INLINE void wr_prefetch(const void *address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
+#ifndef WR_WIDE
+#define WR_WIDE ""
+#endif
 // Reads memory that is needed only once, leaving the first-level cache to the tables.
 template <class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
 {
-    if constexpr (sizeof(Complex) == sizeof(double2)) {
-        const double2 value = __ldcg(reinterpret_cast<const double2 *>(address));
-        return {value.x, value.y};
-    } else {
-        const float2 value = __ldcg(reinterpret_cast<const float2 *>(address));
-        return {value.x, value.y};
-    }
+    Complex value;
+    if constexpr (sizeof(Complex) == sizeof(double2))
+        asm volatile("ld.global.cg" WR_WIDE ".v2.f64 {%0, %1}, [%2];"
+                     : "=d"(value.re), "=d"(value.im)
+                     : "l"(address)
+                     : "memory");
+    else
+        asm volatile("ld.global.cg" WR_WIDE ".v2.f32 {%0, %1}, [%2];"
+                     : "=f"(value.re), "=f"(value.im)
+                     : "l"(address)
+                     : "memory");
+    return value;
 }
 
 #include "fused/root.cuh"

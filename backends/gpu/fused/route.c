@@ -1,13 +1,11 @@
 /* The fused route's host side: it keeps the kernels of a run, builds them and launches them. */
 #include "flow/pressure_formulas.h"
 #include "fused/cache.h"
-#include "fused/source.h"
-#include "fused/tuning.h"
+#include "fused/kernel.h"
+#include "fused/tuner.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_KERNELS = 64, MULTIPROCESSOR_THREADS = 2048 };
 
 /* What tells one stage's kernel from another's. */
 typedef struct kernel_key {
@@ -16,21 +14,15 @@ typedef struct kernel_key {
     wr_band band_in, band_out;
 } kernel_key;
 
-typedef struct kernel {
-    kernel_key key;
-    wr_kernel_plan plan;
-    char *source;
-    wr_image image;
-    void *loaded;
-    int resident;
-} kernel;
-
 struct wr_fused {
     wr_runtime runtime;
     wr_grid_plan grid;
     void *roots[2][2];
-    kernel kernels[MAX_KERNELS];
     int kernel_count;
+    kernel_key keys[WR_MAX_FUSED_KERNELS];
+    wr_kernel kernels[WR_MAX_FUSED_KERNELS];
+    wr_launch_sample samples[WR_MAX_FUSED_KERNELS]; /* taken while `watching` */
+    bool watching;
 };
 
 static wr_status make_roots(wr_fused *fused, int length, void **out)
@@ -77,12 +69,8 @@ wr_status wr_fused_route_create(const wr_runtime *runtime, wr_grid grid, wr_fuse
 void wr_fused_route_destroy(wr_fused *fused)
 {
     const wr_runtime *runtime = &fused->runtime;
-    for (int n = 0; n < fused->kernel_count; n++) {
-        if (fused->kernels[n].loaded)
-            runtime->unload(runtime->backend, fused->kernels[n].loaded);
-        free(fused->kernels[n].source);
-        free(fused->kernels[n].image.bytes);
-    }
+    for (int n = 0; n < fused->kernel_count; n++)
+        wr_kernel_free(runtime, &fused->kernels[n]);
     for (int n = 0; n < 4; n++)
         if (fused->roots[n / 2][n % 2])
             runtime->ops->release(runtime->backend, WR_DEVICE_MEMORY, fused->roots[n / 2][n % 2]);
@@ -91,8 +79,7 @@ void wr_fused_route_destroy(wr_fused *fused)
 
 static int most_row_threads(const wr_fused *fused)
 {
-    return fused->grid.limits.multiprocessors * MULTIPROCESSOR_THREADS *
-           wr_tallest_tile(&fused->grid);
+    return fused->grid.limits.multiprocessors * WR_RESIDENT_THREADS * wr_tallest_tile(&fused->grid);
 }
 
 wr_scratch_needs wr_fused_route_needs(const wr_fused *fused, const wr_job *job)
@@ -111,7 +98,7 @@ wr_scratch_needs wr_fused_route_needs(const wr_fused *fused, const wr_job *job)
 bool wr_fused_route_projects(const wr_fused *fused)
 {
     wr_kernel_plan plan;
-    return wr_plan_kernel(&fused->grid, &(wr_stage){.kind = WR_PROJECT}, &plan);
+    return wr_rank_plans(&fused->grid, &(wr_stage){.kind = WR_PROJECT}, &plan, 1) > 0;
 }
 
 static kernel_key key_of(const wr_stage *stage)
@@ -125,13 +112,14 @@ static kernel_key key_of(const wr_stage *stage)
     return key;
 }
 
-static kernel *find_kernel(wr_fused *fused, const wr_stage *stage)
+/* Of the stage's kernel, or the first that is free. */
+static int number_of(const wr_fused *fused, const wr_stage *stage)
 {
     const kernel_key key = key_of(stage);
-    for (int n = 0; n < fused->kernel_count; n++)
-        if (memcmp(&fused->kernels[n].key, &key, sizeof key) == 0)
-            return &fused->kernels[n];
-    return NULL;
+    int n = 0;
+    while (n < fused->kernel_count && memcmp(&fused->keys[n], &key, sizeof key) != 0)
+        n++;
+    return n;
 }
 
 static wr_status fail_for(const wr_fused *fused, const wr_stage *stage, const char *problem)
@@ -142,81 +130,49 @@ static wr_status fail_for(const wr_fused *fused, const wr_stage *stage, const ch
                    "the fused kernel %s %s; use --transforms library", name, problem);
 }
 
-wr_status wr_fused_route_request(wr_fused *fused, const wr_stage *stage)
+/* The planner's choice, or what tuning has found for it. */
+static wr_status recall_plan(const wr_fused *fused, const wr_stage *stage, wr_kernel_plan *plan)
 {
-    if (find_kernel(fused, stage))
-        return WR_OK;
-    kernel added = {.key = key_of(stage)};
-    if (fused->kernel_count == MAX_KERNELS || !wr_plan_kernel(&fused->grid, stage, &added.plan))
+    if (wr_rank_plans(&fused->grid, stage, plan, 1) == 0)
         return fail_for(fused, stage, "does not fit this device");
-    added.source = wr_kernel_source(&fused->grid, stage, &added.plan);
-    if (!added.source)
-        return wr_out_of_memory(fused->runtime.log);
-    fused->kernels[fused->kernel_count++] = added;
+    wr_kernel untuned;
+    char tuned[WR_PLAN_TEXT_SIZE];
+    WR_TRY(wr_kernel_write(&fused->runtime, &fused->grid, stage, *plan, &untuned));
+    if (wr_recall_plan(&fused->runtime, untuned.source, tuned))
+        wr_parse_plan(tuned, plan);
+    wr_kernel_free(&fused->runtime, &untuned);
     return WR_OK;
 }
 
-static wr_status compile_all(wr_fused *fused)
+wr_status wr_fused_route_request(wr_fused *fused, const wr_stage *stage)
 {
-    wr_status status = WR_OK;
-#pragma omp parallel for schedule(dynamic)
-    for (int n = fused->kernel_count - 1; n >= 0; n--) { /* the slowest are asked for last */
-        kernel *k = &fused->kernels[n];
-        wr_log log = {0};
-        const wr_status mine = wr_cached_compile(&fused->runtime, k->source, &log, &k->image);
-#pragma omp critical(wr_fused_failure)
-        if (mine != WR_OK)
-            status = wr_fail(fused->runtime.log, mine, "%s", log.error);
-    }
-    return status;
+    const int number = number_of(fused, stage);
+    if (number < fused->kernel_count)
+        return WR_OK;
+    if (number == WR_MAX_FUSED_KERNELS)
+        return fail_for(fused, stage, "is one too many");
+    wr_kernel_plan plan;
+    WR_TRY(recall_plan(fused, stage, &plan));
+    wr_override_plan(stage, &plan);
+    WR_TRY(wr_kernel_write(&fused->runtime, &fused->grid, stage, plan, &fused->kernels[number]));
+    fused->keys[fused->kernel_count++] = key_of(stage);
+    return WR_OK;
 }
 
 wr_status wr_fused_route_compile(wr_fused *fused)
 {
-    const wr_runtime *runtime = &fused->runtime;
-    WR_TRY(compile_all(fused));
-    for (int n = 0; n < fused->kernel_count; n++) {
-        kernel *k = &fused->kernels[n];
-        WR_TRY(runtime->load(runtime->backend, k->image, k->plan.shape, &k->loaded, &k->resident));
-    }
+    WR_TRY(wr_kernels_build(&fused->runtime, fused->kernels, fused->kernel_count, true));
     for (int n = 0; n < 4; n++)
         WR_TRY(make_roots(fused, fused->grid.length[n / 2][n % 2], &fused->roots[n / 2][n % 2]));
     return WR_OK;
 }
 
-/* One wave of teams, but no more than leave each a run that is worth its warm-up. */
-static unsigned row_blocks(const wr_fused *fused, const kernel *k, const wr_stage *stage)
-{
-    const wr_grid_plan *grid = &fused->grid;
-    const wr_term_shape shape = stage->jobs->shape;
-    const int team = wr_tallest_tile(grid) / 2;
-    const int tiles = grid->length[WR_SLOW_AXIS][shape.padded] / (2 * team);
-    const int runs = tiles * wr_ceil_div(stage->passes->ticks, 1 + shape.reach);
-    const int wave = wr_max_int(grid->limits.multiprocessors * k->resident / team, 1);
-    return wr_min_int(wave, runs) * team;
-}
-
-static unsigned blocks_for(const wr_fused *fused, const kernel *k, const wr_stage *stage)
-{
-    const wr_grid_plan *grid = &fused->grid;
-    if (stage->kind == WR_POINTS)
-        return row_blocks(fused, k, stage);
-    if (stage->kind == WR_PROJECT)
-        return wr_ceil_div((grid->length[WR_FAST_AXIS][0] / 2 + 1) * grid->length[WR_SLOW_AXIS][0],
-                           k->plan.width);
-    const wr_advance_pass *advance = stage->kind == WR_ADVANCE ? stage->args : NULL;
-    const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), k->plan.width);
-    const unsigned each = advance ? advance->args.components * advance->levels
-                                  : wr_stage_fields(stage) * stage->passes->ticks;
-    return each * wr_round_up(chunks, k->plan.bundle);
-}
-
 wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage)
 {
-    const kernel *k = find_kernel(fused, stage);
-    if (!k || !k->loaded)
+    const int number = number_of(fused, stage);
+    if (number == fused->kernel_count || !fused->kernels[number].loaded)
         return fail_for(fused, stage, "was not prepared");
-    wr_fused_call call;
+    wr_fused_call call = {0}; /* spare bytes too, so that a repeated call can be recognised */
     memcpy(call.roots, fused->roots, sizeof call.roots);
     if (stage->args)
         memcpy(call.args, stage->args,
@@ -225,6 +181,18 @@ wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage)
         call.passes[n] = stage->passes[n];
         memcpy(call.args[n], stage->jobs[n].args, stage->jobs[n].args_bytes);
     }
-    return fused->runtime.launch(fused->runtime.backend, k->loaded, blocks_for(fused, k, stage),
-                                 k->plan.shape, &call);
+    if (fused->watching)
+        wr_sample_launch(&fused->samples[number], stage, &call);
+    return wr_kernel_launch(&fused->runtime, &fused->grid, &fused->kernels[number], stage, &call);
+}
+
+void wr_fused_route_watch(wr_fused *fused)
+{
+    fused->watching = true;
+}
+
+wr_status wr_fused_route_tune(wr_fused *fused, wr_tuned_kernel *results, int *count)
+{
+    return wr_tune_kernels(&fused->runtime, &fused->grid, fused->samples, fused->kernel_count,
+                           results, count);
 }

@@ -9,7 +9,12 @@ namespace fused
 
 // The next tick's inputs are asked for early: by a hint to the cache if PREFETCH, and for a
 // thread's first FETCH items by loads into registers.
-template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> struct Rows {
+//
+// Rows that are too long for shared memory take SPLIT turns. Each turn has every SPLITth point, and
+// adds its share to the outputs. For MIRROR, see Place.
+template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH, int SPLIT,
+          bool MIRROR>
+struct Rows {
     static constexpr bool PADDED = Job::shape().padded;
     static constexpr int INPUTS = Job::shape().inputs, SLOPES = Job::shape().slopes;
     static constexpr int LATE = Job::shape().late_inputs,
@@ -17,15 +22,15 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
     static constexpr int CARRIED = Job::shape().carried, OUTPUTS = Job::shape().outputs;
     static constexpr int REACH = Job::shape().reach, STREAMS = Job::shape().streams;
     static constexpr int MIXED = wr_mixed_inputs(Job::shape());
-    using L = typename R::template LineOf<PADDED, 1>;
+    using L = typename R::template LineOf<PADDED, 1, SPLIT>;
     using InPlane = MixedPlane<G, G::IN_TILE, Job::ROWS, Job::IN_A>;
     using OutPlane = MixedPlane<G, G::OUT_TILE, Job::ROWS, Job::OUT_A>;
-    static constexpr int KEPT = L::KEPT, REST = L::REST, LAST = L::LAST;
+    static constexpr int KEPT = L::KEPT, REST = L::REST, LAST = L::LAST, LENGTH = SPLIT * L::LENGTH;
 
     const wr_pass &pass;
     const typename Job::Args *args;
     const wr_complex *roots;
-    unsigned pair = 0;
+    unsigned pair = 0, turn = 0;
     wr_real carry[LAST][2][CARRIED + 1];
     wr_real streamed[LAST][2][STREAMS + 1];
     wr_complex fetched[FETCH + 1][KEPT];
@@ -44,23 +49,59 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
 
     WR_METHOD int point_index(int r, int half) const
     {
-        return (2 * pair + half) * L::LENGTH + r * L::POINT_STRIDE + wr_thread();
+        return (2 * pair + half) * LENGTH + (r * L::POINT_STRIDE + wr_thread()) * SPLIT + turn;
     }
 
-    // Where mode r at place j lies, from the start of the pair's first row.
-    template <class Plane> WR_INLINE unsigned place(unsigned j, int r)
+    // The modes that an item takes, at the spectral end of its line. Wavenumbers +a and -a lie side
+    // by side in memory, so with MIRROR neighbouring threads take them, which doubles their runs. A
+    // mirrored item has the negatives of place j's wavenumbers, and works on their conjugates.
+    struct Place {
+        unsigned j;
+        bool mirrored;
+
+        WR_METHOD explicit Place(unsigned item)
+            : j(MIRROR ? (item % REST + 1) / 2 : item % REST), mirrored(MIRROR && item % REST % 2)
+        {
+        }
+
+        WR_METHOD unsigned in_line() const
+        {
+            return mirrored ? REST - j : j;
+        }
+
+        // Of mode r, from the start of the pair's first row.
+        template <class Plane> WR_METHOD unsigned offset(int r) const
+        {
+            const bool negative = r >= KEPT / 2;
+            const unsigned near = negative ? REST - j : j;
+            const unsigned far = (negative ? KEPT - 1 - r : r) * REST;
+            const unsigned column = REST % G::GROUP
+                                        ? Plane::column_offset(near + far)
+                                        : Plane::column_offset(near) + far * Plane::TILE;
+            return column + (negative != mirrored ? G::GROUP : 0);
+        }
+
+        template <int COUNT> WR_METHOD void reflect(wr_complex *values) const
+        {
+            WR_UNROLL
+            for (int n = 0; n < COUNT; n++)
+                values[n].im = mirrored ? -values[n].im : values[n].im;
+        }
+    };
+
+    // Moves the origin of a line to the first point of this turn, or back.
+    template <int SIGN> WR_METHOD void shift_origin(unsigned j, wr_complex *modes) const
     {
-        const bool negative = r >= KEPT / 2;
-        const unsigned near = negative ? REST - j : j, far = (negative ? KEPT - 1 - r : r) * REST;
-        const unsigned column = REST % G::GROUP ? Plane::column_offset(near + far)
-                                                : Plane::column_offset(near) + far * Plane::TILE;
-        return column + (negative ? G::GROUP : 0);
+        if (SPLIT == 1 || turn == 0)
+            return;
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            modes[r] = modes[r] * roots[wr_wrap(SIGN * (int)turn * L::wave(j, r), LENGTH)];
     }
 
-    WR_METHOD const wr_complex *input_rows(int tick, int field) const
+    WR_METHOD const wr_complex *input_plane(int tick, int field) const
     {
-        return InPlane::plane(pass.in, (tick - pass.first_tick) * MIXED + field) +
-               InPlane::row_offset(2 * pair);
+        return InPlane::plane(pass.in, (tick - pass.first_tick) * MIXED + field);
     }
 
     // Whether input n of `point` is a slope along the fast axis, and the mixed field that gives it.
@@ -79,25 +120,31 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
     // An item is one place j of one line. Line n takes input FIRST + n.
     template <int FIRST> WR_METHOD void fetch_item(int tick, unsigned item, wr_complex *modes) const
     {
-        const unsigned j = item % REST;
-        const wr_complex *from = input_rows(tick, mixed_field(FIRST + item / REST));
+        const Place at(item);
+        const wr_complex *from =
+            input_plane(tick, mixed_field(FIRST + item / REST)) + InPlane::row_offset(2 * pair);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
-            modes[r] = L::in_band(j, r, Job::IN_A) ? wr_read_once(from + place<InPlane>(j, r))
-                                                   : wr_complex{0, 0};
+            modes[r] = L::in_band(at.j, r, Job::IN_A)
+                           ? wr_read_once(from + at.template offset<InPlane>(r))
+                           : wr_complex{0, 0};
     }
 
     template <int FIRST> WR_METHOD void begin_item(unsigned item, wr_complex *modes) const
     {
-        const unsigned n = item / REST, j = item % REST;
+        const unsigned n = item / REST;
+        const Place at(item);
+        at.template reflect<KEPT>(modes);
         if (is_derived(FIRST + n)) {
             WR_UNROLL
             for (int r = 0; r < KEPT; r++)
-                modes[r] = wr_derivative(WR_REAL(pass.layout.dka) * L::wave(j, r), modes[r]);
+                modes[r] = wr_derivative(WR_REAL(pass.layout.dka) * L::wave(at.j, r), modes[r]);
         }
+        shift_origin<1>(at.j, modes);
         wr_complex parts[L::PARTS];
-        L::from_modes(modes, roots[j], parts);
-        L::store_parts(parts, shared_values() + n * L::SIZE, j);
+        L::from_modes(modes, roots[SPLIT * at.j], parts);
+        at.template reflect<L::PARTS>(parts);
+        L::store_parts(parts, shared_values() + n * L::SIZE, at.in_line());
     }
 
     template <int FIRST, int COUNT> WR_METHOD void fetch_ahead(int tick)
@@ -135,15 +182,14 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
         }
     }
 
+    // The blocks of a tile each ask for one whole run of it, whichever of them will read that.
     template <int FIRST, int COUNT> WR_METHOD void prefetch_lines(int tick) const
     {
-        constexpr unsigned STEP = wr_min_int(64 / sizeof(wr_complex), 2 * G::GROUP);
-        constexpr unsigned HINTS = 2 * InPlane::WIDTH / STEP, RUN = 2 * G::GROUP;
-        for (unsigned item = wr_thread(); PREFETCH && item < COUNT * HINTS; item += THREADS) {
-            const unsigned value = item % HINTS * STEP;
-            wr_prefetch(input_rows(tick, FIRST + item / HINTS) +
-                        value / RUN * (G::IN_TILE * G::GROUP) + value % RUN);
-        }
+        constexpr unsigned STEP = 64 / sizeof(wr_complex);
+        constexpr unsigned HINTS = wr_ceil_div(2 * InPlane::WIDTH, STEP);
+        for (unsigned item = wr_thread(); PREFETCH && item < COUNT * HINTS; item += THREADS)
+            wr_prefetch(input_plane(tick, FIRST + item / HINTS) + pair * (2 * InPlane::WIDTH) +
+                        item % HINTS * STEP);
     }
 
     WR_METHOD void prefetch_streams(int tick) const
@@ -152,8 +198,8 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
         WR_UNROLL
         for (int field = 0; field < (PREFETCH ? STREAMS : 0); field++) {
             const wr_real *plane = Job::stream(args, field, tick);
-            for (unsigned i = wr_thread() * STEP; plane && i < 2 * L::LENGTH; i += THREADS * STEP)
-                wr_prefetch(plane + 2 * pair * L::LENGTH + i);
+            for (unsigned i = wr_thread() * STEP; plane && i < 2 * LENGTH; i += THREADS * STEP)
+                wr_prefetch(plane + 2 * pair * LENGTH + i);
         }
     }
 
@@ -163,18 +209,28 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
                            OutPlane::row_offset(2 * pair);
         WR_NO_UNROLL
         for (unsigned item = wr_thread(); item < OUTPUTS * REST; item += THREADS) {
-            const unsigned n = item / REST, j = item % REST;
+            const unsigned n = item / REST;
+            const Place at(item);
             wr_complex modes[KEPT], parts[L::PARTS], *to = OutPlane::plane(slot, n);
-            L::load_parts(shared_values() + n * L::SIZE, j, parts);
-            L::to_modes(parts, roots[j], modes);
+            L::load_parts(shared_values() + n * L::SIZE, at.in_line(), parts);
+            at.template reflect<L::PARTS>(parts);
+            L::to_modes(parts, roots[SPLIT * at.j], modes);
+            shift_origin<-1>(at.j, modes);
+            at.template reflect<KEPT>(modes);
+            if (SPLIT > 1 && turn > 0) {
+                WR_UNROLL
+                for (int r = 0; r < KEPT; r++)
+                    if (L::in_band(at.j, r, Job::OUT_A))
+                        modes[r] = modes[r] + to[at.template offset<OutPlane>(r)];
+            }
             WR_UNROLL
             for (int r = 0; r < KEPT; r++)
-                if (L::in_band(j, r, Job::OUT_A))
-                    to[place<OutPlane>(j, r)] = modes[r];
+                if (L::in_band(at.j, r, Job::OUT_A))
+                    to[at.template offset<OutPlane>(r)] = modes[r];
             // The mean and the Nyquist mode are their own negatives.
-            if (j == 0)
+            if (at.j == 0)
                 to[G::GROUP] = modes[0];
-            if (j == 0 && Job::OUT_A > G::NA / 2)
+            if (at.j == 0 && Job::OUT_A > G::NA / 2)
                 to[OutPlane::column_offset(G::NA / 2)] = modes[KEPT / 2];
         }
     }
@@ -253,7 +309,7 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
 
     template <class Visit> WR_METHOD void visit_carry(Visit visit)
     {
-        constexpr wr_index PLANE = Job::ROWS * L::LENGTH;
+        constexpr wr_index PLANE = Job::ROWS * LENGTH;
         WR_UNROLL
         for (int point = 0; point < 2 * LAST; point++) {
             WR_UNROLL
@@ -285,9 +341,14 @@ template <class G, class R, class Job, int THREADS, bool PREFETCH, int FETCH> st
         const unsigned team = wr_block() / TEAM, teams = wr_blocks() / TEAM;
         const int end = items * (team + 1) / teams;
         for (int item = items * team / teams; item < end;) {
-            const int step = item % pass.ticks, count = wr_min_int(pass.ticks - step, end - item);
+            // Without a carry, a tick's turns follow one another, and find its rows in the cache.
+            const int step = item % pass.ticks;
+            const int count =
+                SPLIT > 1 && REACH == 0 ? 1 : wr_min_int(pass.ticks - step, end - item);
             pair = item / pass.ticks * TEAM + wr_block() % TEAM;
-            march(pass.first_tick + step, pass.first_tick + step + count);
+            WR_NO_UNROLL
+            for (turn = 0; turn < SPLIT; turn++)
+                march(pass.first_tick + step, pass.first_tick + step + count);
             item += count;
         }
         if constexpr (Job::shape().peaks) {

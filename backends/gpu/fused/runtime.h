@@ -41,6 +41,8 @@ typedef struct wr_runtime {
     wr_status (*launch)(wr_backend *be, void *kernel, unsigned blocks, wr_launch_shape shape,
                         const wr_fused_call *call);
     void (*unload)(wr_backend *be, void *kernel);
+
+    char card[128]; /* the model; part of the key of tuned plans */
 } wr_runtime;
 
 /* The headers that generated kernels include, by the names under which they do. */
@@ -61,11 +63,14 @@ bool wr_fused_route_projects(const wr_fused *fused);
 wr_status wr_fused_route_request(wr_fused *fused, const wr_stage *stage);
 wr_status wr_fused_route_compile(wr_fused *fused);
 wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage);
+void wr_fused_route_watch(wr_fused *fused);
+wr_status wr_fused_route_tune(wr_fused *fused, wr_tuned_kernel *results, int *count);
 
 #define WR_FUSED_ROUTE_OPS(create)                                                                 \
     {                                                                                              \
         create, wr_fused_route_destroy, wr_fused_route_needs, wr_fused_route_projects,             \
-            wr_fused_route_request, wr_fused_route_compile, wr_fused_route_run, NULL               \
+            wr_fused_route_request, wr_fused_route_compile, wr_fused_route_run,                    \
+            wr_fused_route_watch, wr_fused_route_tune, NULL                                              \
     }
 
 #ifdef __cplusplus

@@ -1,6 +1,6 @@
 #include "fused/source.h"
 
-#include "fused/tuning.h"
+#include "fused/overrides.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -35,8 +35,8 @@ static void write_body(FILE *text, const wr_grid_plan *grid, const wr_stage *sta
                       stage->job_count);
         break;
     case WR_POINTS:
-        (void)fprintf(text, "Rows<G, R, Job0, %d, %d, %d>(call).run()", plan->width, plan->prefetch,
-                      plan->fetch);
+        (void)fprintf(text, "Rows<G, R, Job0, %d, %d, %d, %d, %d>(call).run()", plan->width,
+                      plan->prefetch, plan->fetch, plan->split, plan->mirror);
         break;
     case WR_FORWARD:
         (void)fprintf(text, "forward<G, C, Job0>(call)");
@@ -60,6 +60,8 @@ char *wr_kernel_source(const wr_grid_plan *grid, const wr_stage *stage, const wr
     if (!text)
         return NULL;
     wr_stage_name(stage, name);
+    if (getenv("WX"))
+        fprintf(text, "%s\n", getenv("WX")); // TEMP
     (void)fprintf(text, "// %s\n%s#include \"fused/kernels.cuh\"\n", name,
                   grid->complex_bytes == 8 ? "#define WR_KERNELS_SINGLE\n" : "");
     write_types(text, grid, stage, plan);

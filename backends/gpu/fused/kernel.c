@@ -1,0 +1,74 @@
+#include "fused/kernel.h"
+
+#include "fused/cache.h"
+#include "fused/source.h"
+
+#include <stdlib.h>
+
+wr_status wr_kernel_write(const wr_runtime *runtime, const wr_grid_plan *grid,
+                          const wr_stage *stage, wr_kernel_plan plan, wr_kernel *out)
+{
+    wr_complete_plan(grid, stage, &plan);
+    *out = (wr_kernel){.plan = plan, .source = wr_kernel_source(grid, stage, &plan)};
+    return out->source ? WR_OK : wr_out_of_memory(runtime->log);
+}
+
+wr_status wr_kernels_build(const wr_runtime *runtime, wr_kernel *kernels, int count, bool cached)
+{
+    wr_status status = WR_OK;
+#pragma omp parallel for schedule(dynamic)
+    for (int n = count - 1; n >= 0; n--) { /* the slowest are asked for last */
+        wr_kernel *k = &kernels[n];
+        wr_log log = {0};
+        const wr_status mine =
+            (cached ? wr_cached_compile : runtime->compile)(runtime, k->source, &log, &k->image);
+#pragma omp critical(wr_fused_failure)
+        if (mine != WR_OK)
+            status = wr_fail(runtime->log, mine, "%s", log.error);
+    }
+    for (wr_kernel *k = kernels; k < kernels + count && status == WR_OK; k++)
+        status = runtime->load(runtime->backend, k->image, k->plan.shape, &k->loaded, &k->resident);
+    return status;
+}
+
+/* One wave of teams, but no more than leave each a run that is worth its warm-up. */
+static unsigned row_blocks(const wr_grid_plan *grid, const wr_kernel *k, const wr_stage *stage)
+{
+    const wr_term_shape shape = stage->jobs->shape;
+    const int team = wr_tallest_tile(grid) / 2;
+    const int tiles = grid->length[WR_SLOW_AXIS][shape.padded] / (2 * team);
+    const int runs = tiles * wr_ceil_div(stage->passes->ticks, 1 + shape.reach);
+    const int wave = wr_max_int(grid->limits.multiprocessors * k->resident / team, 1);
+    return wr_min_int(wave, runs) * team;
+}
+
+static unsigned blocks_for(const wr_grid_plan *grid, const wr_kernel *k, const wr_stage *stage)
+{
+    if (stage->kind == WR_POINTS)
+        return row_blocks(grid, k, stage);
+    if (stage->kind == WR_PROJECT)
+        return wr_ceil_div((grid->length[WR_FAST_AXIS][0] / 2 + 1) * grid->length[WR_SLOW_AXIS][0],
+                           k->plan.width);
+    const wr_advance_pass *advance = stage->kind == WR_ADVANCE ? stage->args : NULL;
+    const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), k->plan.width);
+    const unsigned each = advance ? advance->args.components * advance->levels
+                                  : wr_stage_fields(stage) * stage->passes->ticks;
+    return each * wr_round_up(chunks, k->plan.bundle);
+}
+
+wr_status wr_kernel_launch(const wr_runtime *runtime, const wr_grid_plan *grid,
+                           const wr_kernel *kernel, const wr_stage *stage,
+                           const wr_fused_call *call)
+{
+    return runtime->launch(runtime->backend, kernel->loaded, blocks_for(grid, kernel, stage),
+                           kernel->plan.shape, call);
+}
+
+void wr_kernel_free(const wr_runtime *runtime, wr_kernel *kernel)
+{
+    if (kernel->loaded)
+        runtime->unload(runtime->backend, kernel->loaded);
+    free(kernel->source);
+    free(kernel->image.bytes);
+    *kernel = (wr_kernel){0};
+}

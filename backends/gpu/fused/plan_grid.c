@@ -1,0 +1,84 @@
+#include "fused/overrides.h"
+
+#include <stdio.h>
+
+enum { WIDEST_TERM = 12 }; /* lines that the row kernels of any model may hold */
+
+static bool is_smooth(int n)
+{
+    for (int prime = 2; prime <= 5; prime++)
+        while (n % prime == 0)
+            n /= prime;
+    return n == 1;
+}
+
+/* Whether the largest kernels of any run fit. */
+static bool fits_device(const wr_grid_plan *grid)
+{
+    const wr_job padded = {.name = "", .shape = {.padded = true, .inputs = 6, .outputs = 3}};
+    const wr_job wide = {.name = "", .shape = {.outputs = WIDEST_TERM}};
+    wr_kernel_plan plan;
+    return wr_rank_plans(grid, &(wr_stage){WR_POINTS, 1, &padded, NULL, NULL}, &plan, 1) &&
+           wr_rank_plans(grid, &(wr_stage){WR_POINTS, 1, &wide, NULL, NULL}, &plan, 1) &&
+           wr_rank_plans(grid, &(wr_stage){WR_ADVANCE, 1, &padded, NULL, NULL}, &plan, 1);
+}
+
+static bool plan_orientation(const wr_runtime *runtime, wr_grid grid, bool swapped,
+                             wr_grid_plan *out)
+{
+    const int na = swapped ? grid.ny : grid.nx, nb = swapped ? grid.nx : grid.ny;
+    /* The slow axis needs an even number of padded rows. */
+    *out = (wr_grid_plan){.limits = runtime->limits,
+                          .complex_bytes = runtime->precision == WR_SINGLE ? 8 : 16,
+                          .length = {{na, na / 2 * 3}, {nb, nb % 4 ? 2 * nb : nb / 2 * 3}},
+                          .cells = grid.nz,
+                          .swapped = swapped,
+                          .in_tile = 2,
+                          .out_tile = 2};
+    /* As many columns to a group as make a full run, if a block can hold them. */
+    const int column_bytes = out->length[WR_SLOW_AXIS][1] * out->complex_bytes;
+    while (out->complex_bytes << out->group_shift < WR_RUN_BYTES &&
+           (column_bytes << (out->group_shift + 1)) * 4 / 3 <= runtime->limits.block_shared_bytes)
+        out->group_shift++;
+    while ((out->in_tile * out->complex_bytes << out->group_shift) < 2 * WR_RUN_BYTES &&
+           nb % (4 * out->in_tile) == 0)
+        out->in_tile *= 2;
+    wr_override_layout(out);
+    return fits_device(out);
+}
+
+static void name_nearest_sizes(const char *key, int n, char *text, size_t size)
+{
+    int below = n, above = n;
+    while (below > 2 && !is_smooth(below))
+        below -= 2;
+    while (!is_smooth(above))
+        above += 2;
+    text[0] = '\0';
+    if (above != n)
+        (void)snprintf(text, size, "; for %s = %d the nearest are %d and %d", key, n, below, above);
+}
+
+wr_status wr_plan_grid(const wr_runtime *runtime, wr_grid grid, wr_fused_axis axis,
+                       wr_grid_plan *out)
+{
+    if (!is_smooth(grid.nx) || !is_smooth(grid.ny)) {
+        char x[64], y[64];
+        name_nearest_sizes("Nx", grid.nx, x, sizeof x);
+        name_nearest_sizes("Ny", grid.ny, y, sizeof y);
+        return wr_fail(runtime->log, WR_BAD_INPUT,
+                       "the fused transforms need sizes with no prime factor above 5%s%s", x, y);
+    }
+    /* Row kernels hold many lines at once, so they take the shorter axis unless that is tiny. */
+    const bool prefers_y =
+        grid.ny < grid.nx ? grid.nx > 256 : grid.nx < 128 && grid.ny <= 256 && grid.ny > grid.nx;
+    const bool swapped = axis == WR_FUSE_AUTO ? prefers_y : axis == WR_FUSE_Y;
+    if (plan_orientation(runtime, grid, swapped, out) ||
+        (axis == WR_FUSE_AUTO && plan_orientation(runtime, grid, !swapped, out)))
+        return WR_OK;
+    return wr_fail(
+        runtime->log, WR_BAD_INPUT,
+        "the lines of a %d x %d plane do not fit in the device's %d kB of shared memory%s", grid.nx,
+        grid.ny, runtime->limits.block_shared_bytes / 1024,
+        axis == WR_FUSE_AUTO ? "" : " with this fused_axis");
+}

@@ -1,0 +1,350 @@
+/* A model of each kernel's cost, and the search for the cheapest plans. */
+#include "fused/plan.h"
+
+enum {
+    MAX_RADIX = 20,
+    MAX_MIDDLE_RADIX = 25,
+    MAX_SPLIT = 8,
+    THREAD_REGISTERS = 255,
+    SCHEDULERS = 4,         /* of a multiprocessor */
+    CACHED_BYTES = 12 << 20 /* what can be reused from the second-level cache */
+};
+
+/* Instructions for each value in a stage: a trip through shared memory, twiddles, the butterfly. */
+static double stage_work(int radix)
+{
+    return radix == 1 ? 0 : 14 + 4 * log2(radix) + (radix % 5 == 0 ? 3 : 0);
+}
+
+/* The work of a stage on `values` values, with the threads that idle in its last round. */
+static double block_work(int values, int radix, int threads)
+{
+    return wr_round_up(values / radix, threads) * radix * stage_work(radix);
+}
+
+static int rest_of(const wr_kernel_plan *plan)
+{
+    return plan->second * plan->third * plan->last;
+}
+
+static int parts_of(const wr_kernel_plan *plan, bool padded)
+{
+    return (padded ? plan->padded_first : plan->first) / plan->split;
+}
+
+static int line_bytes(const wr_grid_plan *grid, const wr_kernel_plan *plan, bool padded)
+{
+    return parts_of(plan, padded) * wr_line_pitch(rest_of(plan)) * grid->complex_bytes;
+}
+
+static int registers_for(const wr_grid_plan *grid, int complex_values)
+{
+    return complex_values * grid->complex_bytes / 4 + 32;
+}
+
+static int blocks_by_shared(const wr_grid_plan *grid, const wr_kernel_plan *plan)
+{
+    return grid->limits.shared_bytes / (plan->shape.shared_bytes + 1024);
+}
+
+/* Sets `resident` from what a block needs. False if not even one fits. */
+static bool fit_blocks(const wr_grid_plan *grid, wr_kernel_plan *plan, int registers)
+{
+    const wr_gpu_limits *limits = &grid->limits;
+    if (plan->shape.threads > limits->block_threads ||
+        plan->shape.shared_bytes > limits->block_shared_bytes)
+        return false;
+    /* Each scheduler has its own share of the registers, for whole warps. */
+    const int warp_registers =
+        limits->warp * wr_round_up(wr_min_int(registers, THREAD_REGISTERS), 8);
+    const int warps = limits->registers / SCHEDULERS / warp_registers * SCHEDULERS;
+    const int by_registers = warps / wr_ceil_div(plan->shape.threads, limits->warp);
+    const int most = wr_min_int(by_registers, blocks_by_shared(grid, plan));
+    plan->resident = wr_max_int(wr_min_int(most, 16), 1);
+    return true;
+}
+
+/* The registers that each thread can have. */
+static int registers_at_hand(const wr_grid_plan *grid, const wr_kernel_plan *plan)
+{
+    const int warps = wr_ceil_div(plan->shape.threads, grid->limits.warp) * plan->resident;
+    return wr_min_int(THREAD_REGISTERS, grid->limits.registers /
+                                            (wr_round_up(warps, SCHEDULERS) * grid->limits.warp));
+}
+
+/* A factor above 1 for registers that spill, and for too few threads to hide the latency. */
+static double crowding(const wr_grid_plan *grid, const wr_kernel_plan *plan, int registers)
+{
+    const int threads = plan->shape.threads, whole = wr_round_up(threads, grid->limits.warp);
+    const double spill =
+        fmax(1, (double)registers / wr_min_int(registers_at_hand(grid, plan), 224));
+    const double scarcity = fmax(1, 256.0 / (whole * plan->resident));
+    return spill * spill * sqrt(scarcity) * (plan->resident == 1 ? 1.15 : 1) * whole / threads;
+}
+
+static void shape_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
+{
+    const wr_term_shape shape = stage->jobs->shape;
+    plan->shape =
+        (wr_launch_shape){plan->width, wr_row_lines(shape) * line_bytes(grid, plan, shape.padded)};
+}
+
+/* In which the threads of a row kernel take a tick's inputs. */
+static int fetch_rounds(const wr_stage *stage, const wr_kernel_plan *plan)
+{
+    return wr_ceil_div(wr_term_width(stage->jobs->shape) * rest_of(plan), plan->width);
+}
+
+static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
+{
+    const wr_term_shape shape = stage->jobs->shape;
+    const int parts = parts_of(plan, shape.padded), length = parts * rest_of(plan);
+    if (length * plan->split != grid->length[WR_FAST_AXIS][shape.padded])
+        return HUGE_VAL;
+    plan->mirror = grid->complex_bytes << grid->group_shift < WR_RUN_BYTES;
+    plan->width = wr_round_up(length / plan->last, grid->limits.warp);
+    shape_rows(grid, stage, plan);
+    const int carried = shape.carried * plan->last;
+    const int widest =
+        wr_max_int(wr_max_int(parts, plan->first), wr_max_int(plan->second, plan->third));
+    /* At the points, inputs die as outputs are born. */
+    const int busy = (wr_term_width(shape) - shape.late_inputs + shape.outputs) * plan->last / 2;
+    const int registers = registers_for(grid, carried + wr_max_int(busy, widest + 6));
+    if (!fit_blocks(grid, plan, registers))
+        return HUGE_VAL;
+    /* Only all of a tick's loads are worth fetching ahead, between the points and the stores. */
+    const int rounds = fetch_rounds(stage, plan);
+    if (shape.outputs > 0 && registers_for(grid, carried + rounds * plan->first + widest + 6) <=
+                                 registers_at_hand(grid, plan))
+        plan->fetch = rounds;
+    plan->prefetch = plan->fetch == 0;
+    const int fields[] = {wr_term_width(shape) - shape.late_inputs, shape.late_inputs,
+                          shape.outputs};
+    double work = 0;
+    for (int n = 0; n < 3; n++)
+        work += block_work(fields[n] * length, parts, plan->width) +
+                block_work(fields[n] * length, plan->second, plan->width) +
+                block_work(fields[n] * length, plan->third, plan->width) +
+                fields[n] * plan->width * plan->last * (stage_work(plan->last) + 8);
+    /* Each turn moves and shifts all the modes again. */
+    if (plan->split > 1)
+        work += (wr_term_width(shape) + 2.0 * shape.outputs) * plan->first * rest_of(plan) * 30;
+    return work * plan->split * crowding(grid, plan, registers);
+}
+
+int wr_tallest_tile(const wr_grid_plan *grid)
+{
+    return wr_max_int(grid->in_tile, grid->out_tile);
+}
+
+static bool has_padded_line(const wr_stage *stage)
+{
+    return stage->jobs->shape.padded;
+}
+
+int wr_stage_fields(const wr_stage *stage)
+{
+    if (stage->kind != WR_INVERSE)
+        return stage->jobs->shape.outputs;
+    int fields = 0;
+    for (int n = 0; n < stage->job_count; n++)
+        fields += wr_mixed_inputs(stage->jobs[n].shape);
+    return fields;
+}
+
+int wr_stage_columns(const wr_grid_plan *grid, const wr_stage *stage)
+{
+    if (stage->kind == WR_ADVANCE)
+        return grid->length[WR_FAST_AXIS][0] / 2 + 1;
+    return stage->kind == WR_INVERSE ? stage->jobs->band_in.a : stage->jobs->band_out.a;
+}
+
+/* As many chunks of columns as keep a level's traffic in cache, in bundles of equal size. */
+static int bundle_for(const wr_grid_plan *grid, const wr_stage *stage, int lanes)
+{
+    const double chunk_bytes = 20.0 * lanes * grid->length[WR_SLOW_AXIS][0] * grid->complex_bytes;
+    const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), lanes);
+    return wr_ceil_div(chunks, (int)ceil(chunks * chunk_bytes / CACHED_BYTES));
+}
+
+static void shape_columns(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
+{
+    const int threads = plan->width * rest_of(plan);
+    const int sums = stage->kind == WR_ADVANCE ? threads * grid->complex_bytes : 0;
+    plan->shape = (wr_launch_shape){
+        threads, plan->width * line_bytes(grid, plan, has_padded_line(stage)) + sums};
+}
+
+static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
+{
+    const bool padded = has_padded_line(stage);
+    const int rest = rest_of(plan), parts = parts_of(plan, padded);
+    if (plan->padded_first % 2 && padded)
+        return HUGE_VAL; /* rows travel in pairs */
+    if (plan->first * rest / plan->last % wr_tallest_tile(grid) ||
+        parts * rest / plan->last % wr_tallest_tile(grid))
+        return HUGE_VAL;
+    shape_columns(grid, stage, plan);
+    plan->bundle = bundle_for(grid, stage, plan->width);
+    const int widest =
+        wr_max_int(wr_max_int(parts, plan->last), wr_max_int(plan->second, plan->third));
+    const int held = stage->kind == WR_ADVANCE
+                         ? wr_max_int(plan->first + widest + 8, 3 * plan->first)
+                         : widest + 8;
+    const int registers = registers_for(grid, held);
+    if (!fit_blocks(grid, plan, registers))
+        return HUGE_VAL;
+    const int length = parts * rest;
+    const double work = block_work(length, parts, rest) + block_work(length, plan->second, rest) +
+                        block_work(length, plan->third, rest) +
+                        block_work(length, plan->last, rest) + 8 * length;
+    const double narrowness = (double)(1 << grid->group_shift) / plan->width;
+    return work * crowding(grid, plan, registers) * narrowness * narrowness;
+}
+
+static int axis_of(const wr_stage *stage)
+{
+    return stage->kind == WR_POINTS ? WR_FAST_AXIS : WR_SLOW_AXIS;
+}
+
+static int padded_first_for(const wr_grid_plan *grid, const wr_stage *stage, int first)
+{
+    return first * grid->length[axis_of(stage)][1] / grid->length[axis_of(stage)][0];
+}
+
+static void shape_projection(const wr_grid_plan *grid, wr_kernel_plan *plan)
+{
+    const int threads = plan->width * wr_ceil_div(grid->cells, plan->first);
+    plan->shape = (wr_launch_shape){threads, 3 * threads * grid->complex_bytes};
+}
+
+/* All levels of a run of modes must fit in a multiprocessor's registers. */
+static double cost_of_projection(const wr_grid_plan *grid, wr_kernel_plan *plan)
+{
+    shape_projection(grid, plan);
+    const int registers = registers_for(grid, 6 * plan->first + 4);
+    if (registers * wr_round_up(plan->shape.threads, grid->limits.warp) > grid->limits.registers ||
+        !fit_blocks(grid, plan, registers))
+        return HUGE_VAL;
+    const double run = log2((double)plan->width * grid->complex_bytes / WR_RUN_BYTES);
+    return fabs(run) + fabs(log2(plan->first / (grid->cells > 128 ? 8.0 : 4.0)));
+}
+
+/* The cheapest plans so far, in order. */
+typedef struct ranking {
+    wr_kernel_plan *plans;
+    double costs[WR_MOST_PLANS];
+    int count, room;
+} ranking;
+
+static void enter(ranking *r, wr_kernel_plan plan, double cost)
+{
+    if (cost == HUGE_VAL || (r->count == r->room && cost >= r->costs[r->count - 1]))
+        return;
+    r->count += r->count < r->room;
+    int place = r->count - 1;
+    for (; place > 0 && cost < r->costs[place - 1]; place--) {
+        r->plans[place] = r->plans[place - 1];
+        r->costs[place] = r->costs[place - 1];
+    }
+    r->plans[place] = plan;
+    r->costs[place] = cost;
+}
+
+/* Enters `plan` with the best two middle radices for the rest of its length. */
+static void enter_with_middle(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan plan,
+                              ranking *r)
+{
+    const int middle = grid->length[axis_of(stage)][0] / (plan.first * plan.last);
+    wr_kernel_plan best;
+    ranking own = {&best, .room = 1};
+    for (int second = 1; second <= (plan.last == 1 ? 1 : MAX_MIDDLE_RADIX); second++) {
+        wr_kernel_plan tried = plan;
+        tried.second = second;
+        tried.third = middle / second;
+        if (middle % second != 0 || tried.third > second)
+            continue;
+        const double cost = stage->kind == WR_POINTS ? cost_of_rows(grid, stage, &tried)
+                                                     : cost_of_columns(grid, stage, &tried);
+        enter(&own, tried, cost);
+    }
+    if (own.count > 0)
+        enter(r, best, own.costs[0]);
+}
+
+/* Tries every way to write the length as first x second x third x last. */
+static void rank_transforms(const wr_grid_plan *grid, const wr_stage *stage, ranking *r)
+{
+    const bool rows = stage->kind == WR_POINTS;
+    for (int first = 2; first <= MAX_RADIX; first += 2)
+        for (int last = 1; last <= MAX_RADIX; last++) {
+            if (grid->length[axis_of(stage)][0] % (first * last) != 0)
+                continue;
+            wr_kernel_plan plan = {first, .last = last, .split = 1,
+                                   .padded_first = padded_first_for(grid, stage, first)};
+            for (; rows && plan.split <= MAX_SPLIT; plan.split++)
+                enter_with_middle(grid, stage, plan, r);
+            for (plan.width = 1 << grid->group_shift; !rows && plan.width > 0; plan.width /= 2)
+                enter_with_middle(grid, stage, plan, r);
+        }
+}
+
+static void rank_projections(const wr_grid_plan *grid, ranking *r)
+{
+    for (int levels = 2; levels <= 8; levels *= 2)
+        for (int modes = 2; modes <= 2 * WR_RUN_BYTES / grid->complex_bytes; modes *= 2) {
+            wr_kernel_plan plan = {.first = levels, .width = modes};
+            const double cost = cost_of_projection(grid, &plan);
+            enter(r, plan, cost);
+        }
+}
+
+int wr_rank_plans(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plans, int room)
+{
+    ranking r = {plans, .room = room};
+    if (stage->kind == WR_PROJECT)
+        rank_projections(grid, &r);
+    else
+        rank_transforms(grid, stage, &r);
+    return r.count;
+}
+
+void wr_complete_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
+{
+    plan->padded_first = padded_first_for(grid, stage, plan->first);
+    if (stage->kind == WR_PROJECT)
+        shape_projection(grid, plan);
+    else if (stage->kind == WR_POINTS)
+        shape_rows(grid, stage, plan);
+    else
+        shape_columns(grid, stage, plan);
+}
+
+int wr_vary_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan base,
+                 wr_kernel_plan plans[WR_MOST_PLANS])
+{
+    for (int n = 0; n < WR_MOST_PLANS; n++)
+        plans[n] = base;
+    int count = 0;
+    const int step = wr_ceil_div(base.resident, 4), more = base.resident + step;
+    if (base.resident > 1)
+        plans[count++].resident -= step;
+    if (more <= blocks_by_shared(grid, &base) && more * base.shape.threads <= WR_RESIDENT_THREADS)
+        plans[count++].resident = more;
+    if (stage->kind == WR_POINTS) {
+        const int rounds = fetch_rounds(stage, &base);
+        plans[count++].mirror ^= 1;
+        plans[count++].prefetch ^= 1;
+        plans[count].prefetch = base.fetch > 0;
+        plans[count++].fetch = base.fetch ? 0 : rounds;
+        if (rounds > 1)
+            plans[count++].fetch = base.fetch == 1 ? 2 : 1;
+    } else if (stage->kind != WR_PROJECT) {
+        if (base.bundle > 1)
+            plans[count++].bundle = wr_ceil_div(base.bundle, 2);
+        const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), base.width);
+        if (base.bundle < chunks)
+            plans[count++].bundle = wr_min_int(2 * base.bundle, chunks);
+    }
+    return count;
+}
