@@ -14,7 +14,7 @@ target_link_libraries(windrow_cuda_options INTERFACE windrow_internal)
 add_library(windrow_cuda_base STATIC ${shared}/backend.cu ${shared}/fft.cu ${shared}/peers.cu)
 target_link_libraries(windrow_cuda_base PRIVATE windrow_cuda_options CUDA::cufft CUDA::cuda_driver)
 
-add_library(windrow-cuda MODULE ${shared}/plugin.cu ${shared}/modules.cu)
+add_library(windrow-cuda MODULE ${shared}/plugin.cu ${shared}/modules.cu graphs.cu)
 target_link_libraries(windrow-cuda PRIVATE windrow_cuda_options windrow_cuda_base windrow_nvrtc)
 
 foreach(precision DOUBLE SINGLE)

@@ -114,3 +114,5 @@ inline void gpuNameArchitecture(const cudaDeviceProp &device, char *name, size_t
 {
     (void)snprintf(name, size, "sm_%d%d", device.major, device.minor);
 }
+
+struct wr_deferred_launches *gpuDeferLaunches(struct wr_backend *be);

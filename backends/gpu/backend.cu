@@ -34,6 +34,7 @@ constexpr size_t MANAGED_MARGIN = 256 << 20; // for kernels and FFT plans that a
 
 void close_backend(wr_backend *be)
 {
+    delete be->deferred;
     (void)gpuFree(be->partial);
     if (be->stream)
         (void)gpuStreamDestroy(be->stream);
@@ -116,17 +117,20 @@ wr_status allocate(wr_backend *be, wr_memory kind, size_t bytes, void **out)
 
 void release(wr_backend *be, wr_memory kind, void *memory)
 {
+    (void)wr_gpu_flush(be);
     (void)gpuStreamSynchronize(be->stream);
     (void)(kind == WR_PINNED_MEMORY ? gpuFreeHost(memory) : gpuFree(memory));
 }
 
 wr_status zero(wr_backend *be, void *memory, size_t bytes)
 {
+    WR_TRY(wr_gpu_flush(be));
     return wr_gpu_check(be, gpuMemsetAsync(memory, 0, bytes, be->stream), "clearing memory");
 }
 
 wr_status copy(wr_backend *be, wr_direction direction, wr_slice slice)
 {
+    WR_TRY(wr_gpu_flush(be));
     return wr_gpu_copy(be, be->stream, direction, slice);
 }
 
@@ -145,11 +149,13 @@ wr_status create_event(wr_backend *be, wr_event **out)
 
 wr_status record_event(wr_backend *be, wr_event *event)
 {
+    WR_TRY(wr_gpu_flush(be));
     return wr_gpu_check(be, gpuEventRecord(native(event), be->stream), "queueing an event");
 }
 
 wr_status wait_for_event(wr_backend *be, wr_event *event)
 {
+    WR_TRY(wr_gpu_flush(be));
     return wr_gpu_check(be, gpuEventSynchronize(native(event)), "running kernels");
 }
 
@@ -168,6 +174,7 @@ void destroy_event(wr_backend *, wr_event *event)
 
 wr_status wait_for_all(wr_backend *be)
 {
+    WR_TRY(wr_gpu_flush(be));
     return wr_gpu_check(be, gpuStreamSynchronize(be->stream), "running kernels");
 }
 

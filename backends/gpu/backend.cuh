@@ -5,11 +5,30 @@
 
 #include "fused/runtime.h"
 
+// A launch of a plain kernel's `symbol`, or else of a module's `function`.
+struct wr_gpu_launch {
+    static constexpr int MOST_ARGUMENTS = 3;
+    const void *symbol;
+    gpuFunction_t function;
+    dim3 blocks, threads;
+    unsigned shared_bytes;
+    int argument_count;
+    const void *arguments[MOST_ARGUMENTS];
+    size_t sizes[MOST_ARGUMENTS];
+};
+
+// Launches that are held back, to be started together.
+struct wr_deferred_launches {
+    virtual wr_status add(const wr_gpu_launch &launch) = 0;
+    virtual wr_status flush() = 0;
+    virtual ~wr_deferred_launches() = default;
+};
+
 // The kernels of one precision. Each call only queues its work.
 struct wr_gpu_kernels {
-    void (*launch[WR_KERNEL_COUNT])(gpuStream_t stream, wr_box box, const void *args);
-    void (*reduce[WR_REDUCTION_COUNT])(gpuStream_t stream, wr_box box, const void *args,
-                                       double *partial, double *out);
+    wr_status (*launch[WR_KERNEL_COUNT])(wr_backend *be, wr_box box, const void *args);
+    wr_status (*reduce[WR_REDUCTION_COUNT])(wr_backend *be, wr_box box, const void *args,
+                                            double *out);
 };
 
 enum { WR_REDUCTION_BLOCKS = 2048 }; // `partial` holds WR_MAX_REDUCED values for each
@@ -22,11 +41,18 @@ struct wr_backend {
     wr_precision precision;
     gpuDeviceProp properties;
     gpuStream_t stream;
-    gpuStream_t side_stream; // for copies between ranks
+    gpuStream_t side_stream;        // for copies between ranks
+    wr_deferred_launches *deferred; // or null
     double *partial;
     bool managed;
     size_t managed_room; // bytes that may still be granted
 };
+
+// Whatever else uses the stream, or waits for it, calls this first.
+inline wr_status wr_gpu_flush(wr_backend *be)
+{
+    return be->deferred ? be->deferred->flush() : WR_OK;
+}
 
 // All but the kernels and the fused route. The directive backends build on this too.
 wr_backend_ops wr_gpu_base_ops();
@@ -40,4 +66,5 @@ wr_status wr_gpu_fft_plan(wr_backend *be, wr_fft_shape shape, wr_fft **out, size
 wr_status wr_gpu_fft_run(wr_backend *be, wr_fft *plan, void *planes, void *work);
 void wr_gpu_fft_destroy(wr_backend *be, wr_fft *plan);
 
+wr_status wr_gpu_check_module(wr_backend *be, gpuModuleResult result, const char *doing);
 const wr_fused_ops *wr_gpu_fused_ops();

@@ -65,6 +65,7 @@ static gpufftResult execute(const wr_fft *plan, void *planes)
 
 wr_status wr_gpu_fft_run(wr_backend *be, wr_fft *plan, void *planes, void *work)
 {
+    WR_TRY(wr_gpu_flush(be));
     if (work)
         WR_TRY(check(be, gpufftSetWorkArea(plan->handle, work), "transforming"));
     return check(be, execute(plan, planes), "transforming");

@@ -20,6 +20,24 @@ constexpr int IN_ORDER_THREADS = 64; // such launches have few items, which shou
 constexpr int LANE_ITEMS = 16;       // a thread of a reduction should have this many to combine
 constexpr int FEWEST_LANES = 8;      // that still read whole runs of memory
 
+template <class... Parameters, class... Arguments>
+wr_status start(wr_backend *be, void (*kernel)(Parameters...), dim3 blocks, dim3 threads,
+                const Arguments &...arguments)
+{
+    static_assert(((sizeof(Parameters) == sizeof(Arguments)) && ...), "they are copied as bytes");
+    if (be->deferred)
+        return be->deferred->add({reinterpret_cast<const void *>(kernel),
+                                  nullptr,
+                                  blocks,
+                                  threads,
+                                  0,
+                                  sizeof...(arguments),
+                                  {&arguments...},
+                                  {sizeof arguments...}});
+    kernel<<<blocks, threads, 0, be->stream>>>(arguments...);
+    return wr_gpu_check(be, gpuGetLastError(), "launching a kernel");
+}
+
 // A thread takes one (i, j), and one k or all of them in turn.
 template <class Kernel>
 __global__ void run_items(const WR_GPU_IN_PLACE typename Kernel::Args args, wr_box box)
@@ -34,7 +52,7 @@ __global__ void run_items(const WR_GPU_IN_PLACE typename Kernel::Args args, wr_b
             Kernel::at(&args, item % row, item / row, box.k_first + k);
 }
 
-template <class Kernel> void launch(gpuStream_t stream, wr_box box, const void *given)
+template <class Kernel> wr_status launch(wr_backend *be, wr_box box, const void *given)
 {
     const auto &args = *static_cast<const typename Kernel::Args *>(given);
     const bool in_order = Kernel::ORDER == WR_IN_ORDER;
@@ -43,8 +61,9 @@ template <class Kernel> void launch(gpuStream_t stream, wr_box box, const void *
     for (; box.k_first < end; box.k_first += MOST_BLOCKS_IN_Y) {
         const dim3 blocks(wr_ceil_div(box.ni * box.nj, threads),
                           wr_min_int(end - box.k_first, MOST_BLOCKS_IN_Y));
-        run_items<Kernel><<<blocks, threads, 0, stream>>>(args, box);
+        WR_TRY(start(be, run_items<Kernel>, blocks, threads, args, box));
     }
+    return WR_OK;
 }
 
 // A block is [team][lane]. Each team combines its lanes' values in a fixed tree, and stores them
@@ -124,7 +143,7 @@ __global__ void reduce_parts(const double *partial, int parts, double *out)
 // Few outputs are each cut into parts, and many small ones share a block, so that the whole device
 // works in every case.
 template <class Reduction>
-void reduce(gpuStream_t stream, wr_box box, const void *given, double *partial, double *out)
+wr_status reduce(wr_backend *be, wr_box box, const void *given, double *out)
 {
     static_assert(Reduction::VALUES <= WR_MAX_REDUCED, "the partial results must fit");
     const auto &args = *static_cast<const typename Reduction::Args *>(given);
@@ -135,11 +154,10 @@ void reduce(gpuStream_t stream, wr_box box, const void *given, double *partial, 
     while (box.nk > WR_REDUCTION_BLOCKS && lanes > FEWEST_LANES && items < LANE_ITEMS * lanes)
         lanes /= 2;
     const int teams = THREADS / lanes;
-    reduce_items<Reduction>
-        <<<dim3(wr_ceil_div(box.nk, teams), parts), dim3(lanes, teams), 0, stream>>>(
-            args, box, parts > 1 ? partial : out);
-    if (parts > 1)
-        reduce_parts<Reduction><<<box.nk, THREADS, 0, stream>>>(partial, parts, out);
+    WR_TRY(start(be, reduce_items<Reduction>, dim3(wr_ceil_div(box.nk, teams), parts),
+                 dim3(lanes, teams), args, box, parts > 1 ? be->partial : out));
+    return parts > 1 ? start(be, reduce_parts<Reduction>, box.nk, THREADS, be->partial, parts, out)
+                     : WR_OK;
 }
 
 #define WR_WRAP(name, constants)                                                                   \

@@ -4,55 +4,72 @@
 
 #include <new>
 
+wr_status wr_gpu_check_module(wr_backend *be, gpuModuleResult result, const char *doing)
+{
+    if (result == gpuModuleSuccess)
+        return WR_OK;
+    return wr_fail(be->log, WR_NO_RESOURCE, WR_GPU_RUNTIME " failed while %s a kernel: %s", doing,
+                   gpuModuleErrorString(result));
+}
+
 namespace
 {
+
+// On a larger grid the gaps between kernels are under 1% of a step.
+constexpr long long MOST_DEFERRED_CELLS = 1 << 23;
 
 struct Module {
     gpuModule_t module;
     gpuFunction_t function;
 };
 
-wr_status check(wr_backend *be, gpuModuleResult result, const char *doing)
-{
-    if (result == gpuModuleSuccess)
-        return WR_OK;
-    return wr_fail(be->log, WR_NO_RESOURCE, WR_GPU_RUNTIME " failed while %s a fused kernel: %s",
-                   doing, gpuModuleErrorString(result));
-}
-
 wr_status load(wr_backend *be, wr_image image, wr_launch_shape shape, void **kernel, int *resident)
 {
     gpuModule_t module;
-    WR_TRY(check(be, gpuModuleLoadData(&module, image.bytes), "loading"));
+    WR_TRY(wr_gpu_check_module(be, gpuModuleLoadData(&module, image.bytes), "loading"));
     Module *loaded = new (std::nothrow) Module{module, nullptr};
     if (!loaded) {
         (void)gpuModuleUnload(module);
         return wr_out_of_memory(be->log);
     }
     *kernel = loaded;
-    WR_TRY(
-        check(be, gpuModuleGetFunction(&loaded->function, module, "wr_fused_kernel"), "loading"));
-    WR_TRY(check(be, gpuModuleAllowShared(loaded->function, shape.shared_bytes), "loading"));
-    return check(be,
-                 gpuModuleOccupancy(resident, loaded->function, shape.threads, shape.shared_bytes),
-                 "loading");
+    WR_TRY(wr_gpu_check_module(
+        be, gpuModuleGetFunction(&loaded->function, module, "wr_fused_kernel"), "loading"));
+    WR_TRY(wr_gpu_check_module(be, gpuModuleAllowShared(loaded->function, shape.shared_bytes),
+                               "loading"));
+    return wr_gpu_check_module(
+        be, gpuModuleOccupancy(resident, loaded->function, shape.threads, shape.shared_bytes),
+        "loading");
 }
 
 wr_status launch(wr_backend *be, void *kernel, unsigned blocks, wr_launch_shape shape,
                  const wr_fused_call *call)
 {
+    const gpuFunction_t function = static_cast<Module *>(kernel)->function;
+    if (be->deferred)
+        return be->deferred->add({nullptr,
+                                  function,
+                                  blocks,
+                                  shape.threads,
+                                  static_cast<unsigned>(shape.shared_bytes),
+                                  1,
+                                  {call},
+                                  {sizeof *call}});
     void *arguments[] = {const_cast<wr_fused_call *>(call)};
-    return check(be,
-                 gpuModuleLaunchKernel(static_cast<Module *>(kernel)->function, blocks, 1, 1,
-                                       shape.threads, 1, 1, shape.shared_bytes, be->stream,
-                                       arguments, nullptr),
-                 "launching");
+    return wr_gpu_check_module(be,
+                               gpuModuleLaunchKernel(function, blocks, 1, 1, shape.threads, 1, 1,
+                                                     shape.shared_bytes, be->stream, arguments,
+                                                     nullptr),
+                               "launching");
 }
 
 void unload(wr_backend *be, void *kernel)
 {
     Module *loaded = static_cast<Module *>(kernel);
+    (void)wr_gpu_flush(be);
     (void)gpuStreamSynchronize(be->stream);
+    delete be->deferred; // it may name this kernel
+    be->deferred = nullptr;
     (void)gpuModuleUnload(loaded->module);
     delete loaded;
 }
@@ -79,7 +96,10 @@ wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fused **ou
     char architecture[40];
     gpuNameArchitecture(device, architecture, sizeof architecture);
     wr_gpu_name_target(architecture, &runtime);
-    return wr_fused_route_create(&runtime, grid, axis, out, layout);
+    WR_TRY(wr_fused_route_create(&runtime, grid, axis, out, layout));
+    if (!be->deferred && static_cast<long long>(grid.nx) * grid.ny * grid.nz <= MOST_DEFERRED_CELLS)
+        be->deferred = gpuDeferLaunches(be);
+    return WR_OK;
 }
 
 } // namespace

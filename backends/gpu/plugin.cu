@@ -11,14 +11,12 @@ const wr_gpu_kernels *kernels(const wr_backend *be)
 
 wr_status launch(wr_backend *be, wr_kernel_id id, wr_box box, const void *args)
 {
-    kernels(be)->launch[id](be->stream, box, args);
-    return wr_gpu_check(be, gpuGetLastError(), "launching a kernel");
+    return kernels(be)->launch[id](be, box, args);
 }
 
 wr_status reduce(wr_backend *be, wr_reduction_id id, wr_box box, const void *args, double *out)
 {
-    kernels(be)->reduce[id](be->stream, box, args, be->partial, out);
-    return wr_gpu_check(be, gpuGetLastError(), "launching a reduction");
+    return kernels(be)->reduce[id](be, box, args, out);
 }
 
 wr_backend_ops whole_table()

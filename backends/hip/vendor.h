@@ -113,3 +113,9 @@ inline void gpuNameArchitecture(const hipDeviceProp_t &device, char *name, size_
 {
     (void)snprintf(name, size, "%.*s", static_cast<int>(size) - 1, device.gcnArchName);
 }
+
+// Not every release of ROCm takes a module's kernels into a graph.
+inline struct wr_deferred_launches *gpuDeferLaunches(struct wr_backend *)
+{
+    return nullptr;
+}

@@ -69,10 +69,10 @@ wr_strain_source wr_flow_strain(const wr_flow *flow)
                               {flow->walls.law[WR_FLOOR].side, flow->walls.law[WR_TOP].side}};
 }
 
+/* The tendency needs none: its spare modes feed only those of the velocity. */
 wr_status wr_flow_mirror(wr_flow *flow)
 {
     const wr_spectrum state[] = {flow->velocity[0], flow->velocity[1], flow->velocity[2],
-                                 flow->tendency[0], flow->tendency[1], flow->tendency[2],
                                  flow->pressure};
     return wr_mirror_modes(flow->spectral, state, sizeof state / sizeof *state,
                            wr_centres(flow->spectral));

@@ -21,6 +21,7 @@ static wr_emulated_block *running;
 #define wr_block() running->block
 #define wr_blocks() running->blocks
 #define wr_barrier() running->barrier(running)
+#define wr_await_earlier_kernels()
 #define wr_read_once(address) (*(address))
 #define wr_prefetch(address) static_cast<void>(address)
 

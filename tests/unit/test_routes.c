@@ -56,6 +56,17 @@ static void agrees_to_round_off(void **state)
     compare(*state, WR_DOUBLE, 1e-11);
 }
 
+/* The plans that only very long rows would get: in two or three turns, with mirrored threads. */
+static void agrees_when_split(void **state)
+{
+    setenv("WINDROW_FUSED_TUNING",
+           "convection.points=6:1:1:4:32:1:0:1:0:3:1 solenoidal_stress.points=4:3:1:2:32:1:0:0:1:2:1 "
+           "solenoidal_products.points=8:1:1:3:32:1:0:1:0:2:0 peak.points=6:2:1:2:32:1:0:1:0:3:1 "
+           "solenoidal_germano.points=8:1:1:3:32:1:0:1:0:2:1", 1);
+    agrees_to_round_off(state);
+    unsetenv("WINDROW_FUSED_TUNING");
+}
+
 static void agrees_in_single_precision(void **state)
 {
     /* H is a small difference of terms some hundred times as large, each rounded to 6e-8. */
@@ -95,6 +106,7 @@ int main(int argc, char **argv)
         SETTING("no subgrid model", agrees_to_round_off, 10, 18, 7, 0, 1, 1, 1, {0, WR_FUSE_Y, 4}),
         SETTING("a long slow axis", agrees_to_round_off, 1280, 4, 4, 1, 1, 2, 0, {0, WR_FUSE_Y, 0}),
         SETTING("a long fast axis", agrees_to_round_off, 480, 6, 4, 1, 1, 2, 0, {0, WR_FUSE_X, 0}),
+        SETTING("rows in turns", agrees_when_split, 24, 16, 13, 5, 1, 2, 2, {0, WR_FUSE_X, 7}),
         SETTING("single", agrees_in_single_precision, 24, 16, 13, 1, 1, 2, 0, {0, WR_FUSE_Y, 3}),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,6 +55,14 @@ WR_INLINE void wr_prefetch(const void *)
 
 extern __shared__ __align__(16) char wr_shared_memory[];
 
+// In a CUDA graph a kernel may be started while the one before it still runs.
+WR_INLINE void wr_await_earlier_kernels()
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 WR_INLINE unsigned wr_thread()
 {
     return threadIdx.x;

@@ -65,7 +65,8 @@ char *wr_kernel_source(const wr_grid_plan *grid, const wr_stage *stage, const wr
     (void)fprintf(text, "// %s\n%s#include \"fused/kernels.cuh\"\n", name,
                   grid->complex_bytes == 8 ? "#define WR_KERNELS_SINGLE\n" : "");
     write_types(text, grid, stage, plan);
-    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) { fused::", plan->shape.threads, plan->resident);
+    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) { wr_await_earlier_kernels(); fused::",
+                  plan->shape.threads, plan->resident);
     write_body(text, grid, stage, plan);
     (void)fprintf(text, "; }\n");
     const bool failed = ferror(text);

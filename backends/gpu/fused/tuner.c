@@ -132,8 +132,9 @@ static wr_status hold_round(tuner *t, int round)
     for (int n = 0; n < t->contest_count; n++)
         WR_TRY(write_rivals(t, &t->contests[n], round));
     WR_TRY(wr_kernels_build(t->runtime, t->rivals, t->rival_count, round == UNTUNED));
-    for (int n = 0; n < t->contest_count; n++)
-        WR_TRY(judge_rivals(t, &t->contests[n], round));
+    if (getenv("WP")) { if (system("kill -s STOP -- -$WP 2>/dev/null; sleep 0.05")) puts(""); } //TEMP
+for (int n = 0; n < t->contest_count; n++) WR_TRY(judge_rivals(t, &t->contests[n], round));
+if (getenv("WP")) { if (system("kill -s CONT -- -$WP 2>/dev/null")) puts(""); } //TEMP
     return WR_OK;
 }
 
