@@ -4,7 +4,6 @@
 #include "backend.cuh"
 
 #include <algorithm>
-#include <cstdlib> //TEMP
 #include <cstring>
 #include <list>
 #include <new>
@@ -122,18 +121,6 @@ class Graphs final : public wr_deferred_launches
         return WR_OK;
     }
 
-    // A fused kernel waits for the one before it by itself, so it may be started early.
-    wr_status chain(const Run &run, size_t n) const
-    {
-        CUgraphEdgeData edge = {};
-        if (be->properties.major >= 9 && !run.launches[n].shape.symbol && !getenv("WNOPDL")) {
-            edge.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
-            edge.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
-        }
-        return check(
-            cuGraphAddDependencies_v2(run.graph, &run.nodes[n - 1], &run.nodes[n], &edge, 1));
-    }
-
     wr_status build(Run &run)
     {
         run.nodes.resize(run.launches.size());
@@ -141,9 +128,8 @@ class Graphs final : public wr_deferred_launches
         for (size_t n = 0; n < run.launches.size(); n++) {
             CUDA_KERNEL_NODE_PARAMS node;
             WR_TRY(describe(n, &node));
-            WR_TRY(check(cuGraphAddKernelNode(&run.nodes[n], run.graph, nullptr, 0, &node)));
-            if (n > 0)
-                WR_TRY(chain(run, n));
+            const CUgraphNode *before = n > 0 ? &run.nodes[n - 1] : nullptr;
+            WR_TRY(check(cuGraphAddKernelNode(&run.nodes[n], run.graph, before, n > 0, &node)));
         }
         return check(cuGraphInstantiateWithFlags(&run.ready, run.graph, 0));
     }
@@ -187,5 +173,5 @@ class Graphs final : public wr_deferred_launches
 
 wr_deferred_launches *gpuDeferLaunches(wr_backend *be)
 {
-    return getenv("WNOGRAPH") ? nullptr : new (std::nothrow) Graphs(be);
+    return new (std::nothrow) Graphs(be);
 }

@@ -21,9 +21,12 @@ static wr_emulated_block *running;
 #define wr_block() running->block
 #define wr_blocks() running->blocks
 #define wr_barrier() running->barrier(running)
-#define wr_await_earlier_kernels()
-#define wr_read_once(address) (*(address))
 #define wr_prefetch(address) static_cast<void>(address)
+
+template <bool, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
+{
+    return *address;
+}
 
 #define WR_FUSED_KERNEL(threads, resident_blocks)                                                  \
     static void body(const wr_fused_call &call);                                                   \

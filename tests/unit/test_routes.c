@@ -59,10 +59,12 @@ static void agrees_to_round_off(void **state)
 /* The plans that only very long rows would get: in two or three turns, with mirrored threads. */
 static void agrees_when_split(void **state)
 {
-    setenv("WINDROW_FUSED_TUNING",
-           "convection.points=6:1:1:4:32:1:0:1:0:3:1 solenoidal_stress.points=4:3:1:2:32:1:0:0:1:2:1 "
-           "solenoidal_products.points=8:1:1:3:32:1:0:1:0:2:0 peak.points=6:2:1:2:32:1:0:1:0:3:1 "
-           "solenoidal_germano.points=8:1:1:3:32:1:0:1:0:2:1", 1);
+    setenv(
+        "WINDROW_FUSED_TUNING",
+        "convection.points=6:1:1:4:32:1:0:1:0:3:1 solenoidal_stress.points=4:3:1:2:32:1:0:0:1:2:1 "
+        "solenoidal_products.points=8:1:1:3:32:1:0:1:0:2:0 peak.points=6:2:1:2:32:1:0:1:0:3:1 "
+        "solenoidal_germano.points=8:1:1:3:32:1:0:1:0:2:1",
+        1);
     agrees_to_round_off(state);
     unsetenv("WINDROW_FUSED_TUNING");
 }

@@ -11,8 +11,8 @@ namespace fused
 template <class G, class C, int PADDED_NA, int PADDED_NB> struct Advance {
     using Plain = typename C::template LineOf<false>;
     using Padded = typename C::template LineOf<true>;
-    using SourcePlane = MixedPlane<G, G::OUT_TILE, PADDED_NB, G::NA / 2>;
-    using FluxPlane = MixedPlane<G, G::OUT_TILE, G::NB, G::NA / 2 + 1>;
+    using SourcePlane = MixedPlane<G, PADDED_NB, G::NA / 2>;
+    using FluxPlane = MixedPlane<G, G::NB, G::NA / 2 + 1>;
     static constexpr int KEPT = C::KEPT, LANES = C::THREADS / C::REST;
     static constexpr int GATHERERS = wr_min_int(C::REST, 16);
     static constexpr wr_real SCALE = 0.5 / G::NA / G::NB;
@@ -76,12 +76,13 @@ template <class G, class C, int PADDED_NA, int PADDED_NB> struct Advance {
         const wr_real ka = nyquist_column() ? 0 : WR_REAL(pass.fluxes.layout.dka) * column.a;
         wr_complex sum = {0, 0}, signed_sum = {0, 0}, modes[KEPT];
         column.template begin_from_mixed<Plain, FluxPlane>([&](wr_index at, unsigned row) {
-            const wr_complex rise = C::unfolded(
-                wr_difference(wr_read_once(below + at), wr_read_once(above + at), rdz), row);
+            const wr_complex rise = C::unfolded(wr_difference(wr_read_once<false>(below + at),
+                                                              wr_read_once<false>(above + at), rdz),
+                                                row);
             sum = sum + rise;
             if (C::REST % 2) // else all of a thread's rows have the parity of its first
                 signed_sum = row % 2 ? signed_sum - rise : signed_sum + rise;
-            return rise + wr_derivative(ka, C::unfolded(wr_read_once(along + at), row));
+            return rise + wr_derivative(ka, C::unfolded(wr_read_once<false>(along + at), row));
         });
         if (C::REST % 2 == 0)
             signed_sum = WR_REAL(column.j % 2 ? -1 : 1) * sum;

@@ -48,8 +48,7 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
 
     template <class L, class Plane> WR_METHOD unsigned offset(unsigned t) const
     {
-        static_assert(L::POINT_STRIDE % Plane::TILE == 0,
-                      "a thread's rows must lie whole tiles apart");
+        static_assert(L::POINT_STRIDE % G::TILE == 0, "a thread's rows must lie whole tiles apart");
         return Plane::row_offset(t) + Plane::column_offset(a);
     }
 
@@ -116,8 +115,9 @@ template <class G, class R, int LANES, int BUNDLE> struct Columns {
     WR_METHOD void from_plane(const wr_complex *plane, const wr_complex *roots,
                               wr_complex *modes) const
     {
-        begin_from_mixed<L, Plane>(
-            [&](wr_index at, unsigned row) { return unfolded(wr_read_once(plane + at), row); });
+        begin_from_mixed<L, Plane>([&](wr_index at, unsigned row) {
+            return unfolded(wr_read_once<false>(plane + at), row);
+        });
         end_from_mixed<L>(roots, modes);
     }
 };
@@ -127,7 +127,7 @@ WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column
 {
     constexpr wr_term_shape SHAPE = Job::shape();
     using L = typename C::template LineOf<SHAPE.padded>;
-    using Plane = MixedPlane<G, G::IN_TILE, Job::ROWS, Job::IN_A>;
+    using Plane = MixedPlane<G, Job::ROWS, Job::IN_A>;
     const wr_pass &pass = call.passes[job];
     const wr_layout layout = G::layout(pass.layout);
     const int tick = pass.first_tick + column.step;
@@ -179,7 +179,7 @@ template <class G, class C, class Job> WR_INLINE void forward(const wr_fused_cal
     constexpr wr_term_shape SHAPE = Job::shape();
     static_assert(!SHAPE.padded, "only a time advance takes the outputs of a padded term");
     using L = typename C::template LineOf<false>;
-    using Plane = MixedPlane<G, G::OUT_TILE, Job::ROWS, Job::OUT_A>;
+    using Plane = MixedPlane<G, Job::ROWS, Job::OUT_A>;
     const wr_pass &pass = call.passes[0];
     const C column(SHAPE.outputs, pass.ticks, Job::OUT_A);
     if (column.first_column >= Job::OUT_A)

@@ -10,12 +10,10 @@
 namespace fused
 {
 
-// A mixed plane is cut into tiles of some rows by GROUP columns. Tall tiles give the column kernels
-// long runs, and flat ones the row kernels; the inputs and the outputs each have their own.
-template <int NA_, int NB_, bool SWAPPED_, int GROUP_SHIFT, int IN_TILE_, int OUT_TILE_>
-struct Grid {
-    static constexpr int NA = NA_, NB = NB_, GROUP = 1 << GROUP_SHIFT;
-    static constexpr int IN_TILE = IN_TILE_, OUT_TILE = OUT_TILE_;
+// A mixed plane is cut into tiles of TILE rows by GROUP columns. Tall tiles give the column kernels
+// long runs, and flat ones the row kernels.
+template <int NA_, int NB_, bool SWAPPED_, int GROUP_SHIFT, int TILE_> struct Grid {
+    static constexpr int NA = NA_, NB = NB_, GROUP = 1 << GROUP_SHIFT, TILE = TILE_;
     static constexpr bool SWAPPED = SWAPPED_;
 
     // The run's layout, with all that is known here made constant.
@@ -25,8 +23,8 @@ struct Grid {
     }
 };
 
-template <class G, int TILE_, int ROWS, int COLUMNS> struct MixedPlane {
-    static constexpr int TILE = TILE_;
+template <class G, int ROWS, int COLUMNS> struct MixedPlane {
+    static constexpr int TILE = G::TILE;
     static constexpr int WIDTH = wr_round_up(COLUMNS, G::GROUP), SIZE = ROWS * WIDTH;
 
     WR_INLINE unsigned row_offset(unsigned row)

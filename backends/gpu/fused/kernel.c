@@ -35,7 +35,7 @@ wr_status wr_kernels_build(const wr_runtime *runtime, wr_kernel *kernels, int co
 static unsigned row_blocks(const wr_grid_plan *grid, const wr_kernel *k, const wr_stage *stage)
 {
     const wr_term_shape shape = stage->jobs->shape;
-    const int team = wr_tallest_tile(grid) / 2;
+    const int team = grid->tile / 2;
     const int tiles = grid->length[WR_SLOW_AXIS][shape.padded] / (2 * team);
     const int runs = tiles * wr_ceil_div(stage->passes->ticks, 1 + shape.reach);
     const int wave = wr_max_int(grid->limits.multiprocessors * k->resident / team, 1);

@@ -58,8 +58,7 @@ static const char *override_of(const char *name)
 
 void wr_override_layout(wr_grid_plan *grid)
 {
-    parse_members(override_of("layout"),
-                  (int *const[]){&grid->group_shift, &grid->in_tile, &grid->out_tile, NULL});
+    parse_members(override_of("layout"), (int *const[]){&grid->group_shift, &grid->tile, NULL});
 }
 
 void wr_override_plan(const wr_stage *stage, wr_kernel_plan *plan)

@@ -1,7 +1,7 @@
 /* Plans as text. For experiments, $WINDROW_FUSED_TUNING overrides the planner with a list such as
  *     layout=3:2 convection.points=8:8:1:4:96:4 advance=:::::2
  * of a kernel's name and the leading members of its plan. An empty place keeps the planner's value.
- * `layout` takes group_shift, in_tile and out_tile. Nothing is checked but by the compiler. */
+ * `layout` takes group_shift and tile. Nothing is checked but by the compiler. */
 #pragma once
 
 #include "fused/plan.h"

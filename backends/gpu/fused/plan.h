@@ -15,7 +15,7 @@ typedef struct wr_grid_plan {
     int length[2][2]; /* by axis (WR_FAST_AXIS, WR_SLOW_AXIS), unpadded and padded */
     int cells;
     bool swapped;
-    int group_shift, in_tile, out_tile; /* see fused::Grid */
+    int group_shift, tile; /* see fused::Grid */
 } wr_grid_plan;
 
 /* The members up to `mirror` can be overridden, in this order: see overrides.h. */
@@ -44,8 +44,6 @@ int wr_vary_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan
 
 /* Derives the members that follow from those that can be overridden. */
 void wr_complete_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan);
-
-int wr_tallest_tile(const wr_grid_plan *grid);
 
 /* The fields and columns that a launch of a column kernel covers. */
 int wr_stage_fields(const wr_stage *stage);

@@ -33,16 +33,15 @@ static bool plan_orientation(const wr_runtime *runtime, wr_grid grid, bool swapp
                           .length = {{na, na / 2 * 3}, {nb, nb % 4 ? 2 * nb : nb / 2 * 3}},
                           .cells = grid.nz,
                           .swapped = swapped,
-                          .in_tile = 2,
-                          .out_tile = 2};
+                          .tile = 2};
     /* As many columns to a group as make a full run, if a block can hold them. */
     const int column_bytes = out->length[WR_SLOW_AXIS][1] * out->complex_bytes;
     while (out->complex_bytes << out->group_shift < WR_RUN_BYTES &&
            (column_bytes << (out->group_shift + 1)) * 4 / 3 <= runtime->limits.block_shared_bytes)
         out->group_shift++;
-    while ((out->in_tile * out->complex_bytes << out->group_shift) < 2 * WR_RUN_BYTES &&
-           nb % (4 * out->in_tile) == 0)
-        out->in_tile *= 2;
+    while ((out->tile * out->complex_bytes << out->group_shift) < WR_RUN_BYTES &&
+           nb % (4 * out->tile) == 0)
+        out->tile *= 2;
     wr_override_layout(out);
     return fits_device(out);
 }

@@ -1,4 +1,5 @@
-/* A model of each kernel's cost, and the search for the cheapest plans. */
+/* A model of each kernel's cost, and the search for the cheapest plans. Its constants are fitted to
+ * the times of some 400 plans on an H100. */
 #include "fused/plan.h"
 
 enum {
@@ -6,8 +7,11 @@ enum {
     MAX_MIDDLE_RADIX = 25,
     MAX_SPLIT = 8,
     THREAD_REGISTERS = 255,
-    SCHEDULERS = 4,         /* of a multiprocessor */
-    CACHED_BYTES = 12 << 20 /* what can be reused from the second-level cache */
+    SCHEDULERS = 4,          /* of a multiprocessor */
+    CACHED_BYTES = 12 << 20, /* what can be reused from the second-level cache */
+    BUNDLE_BYTES = 7 << 20,
+    ROW_LOAD_WORK = 50, /* the wait for one butterfly's values from memory, in instructions */
+    COLUMN_LOAD_WORK = 400
 };
 
 /* Instructions for each value in a stage: a trip through shared memory, twiddles, the butterfly. */
@@ -95,6 +99,20 @@ static int fetch_rounds(const wr_stage *stage, const wr_kernel_plan *plan)
     return wr_ceil_div(wr_term_width(stage->jobs->shape) * rest_of(plan), plan->width);
 }
 
+/* A tick's loads are fetched ahead, all or the first, if the registers allow it beside `held`
+ * values. Hints to the cache serve otherwise, but only delay a term that is busy with its stores.
+ */
+static void choose_lookahead(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan,
+                             int held)
+{
+    const wr_term_shape shape = stage->jobs->shape;
+    const int spare = registers_at_hand(grid, plan) - registers_for(grid, held);
+    const int room = spare / (plan->first * grid->complex_bytes / 4);
+    const int rounds = fetch_rounds(stage, plan);
+    plan->fetch = shape.late_inputs > 0 ? 0 : room >= rounds ? rounds : room > 0 && !shape.padded;
+    plan->prefetch = plan->fetch == 0 && (shape.padded || shape.outputs == 0 || shape.inputs == 0);
+}
+
 static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
 {
     const wr_term_shape shape = stage->jobs->shape;
@@ -112,29 +130,22 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
     const int registers = registers_for(grid, carried + wr_max_int(busy, widest + 6));
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
-    /* Only all of a tick's loads are worth fetching ahead, between the points and the stores. */
-    const int rounds = fetch_rounds(stage, plan);
-    if (shape.outputs > 0 && registers_for(grid, carried + rounds * plan->first + widest + 6) <=
-                                 registers_at_hand(grid, plan))
-        plan->fetch = rounds;
-    plan->prefetch = plan->fetch == 0;
+    choose_lookahead(grid, stage, plan,
+                     carried + wr_max_int(widest + 6, shape.outputs ? 0 : 2 * busy));
     const int fields[] = {wr_term_width(shape) - shape.late_inputs, shape.late_inputs,
                           shape.outputs};
     double work = 0;
     for (int n = 0; n < 3; n++)
-        work += block_work(fields[n] * length, parts, plan->width) +
-                block_work(fields[n] * length, plan->second, plan->width) +
-                block_work(fields[n] * length, plan->third, plan->width) +
-                fields[n] * plan->width * plan->last * (stage_work(plan->last) + 8);
+        work +=
+            block_work(fields[n] * length, parts, plan->width) +
+            block_work(fields[n] * length, plan->second, plan->width) +
+            block_work(fields[n] * length, plan->third, plan->width) +
+            wr_round_up(fields[n] * rest_of(plan), plan->width) * ROW_LOAD_WORK +
+            fields[n] * plan->width * plan->last * (stage_work(plan->last) + 8 + 4 * plan->last);
     /* Each turn moves and shifts all the modes again. */
     if (plan->split > 1)
-        work += (wr_term_width(shape) + 2.0 * shape.outputs) * plan->first * rest_of(plan) * 30;
+        work += (wr_term_width(shape) + 2.0 * shape.outputs) * plan->first * rest_of(plan) * 60;
     return work * plan->split * crowding(grid, plan, registers);
-}
-
-int wr_tallest_tile(const wr_grid_plan *grid)
-{
-    return wr_max_int(grid->in_tile, grid->out_tile);
 }
 
 static bool has_padded_line(const wr_stage *stage)
@@ -164,7 +175,8 @@ static int bundle_for(const wr_grid_plan *grid, const wr_stage *stage, int lanes
 {
     const double chunk_bytes = 20.0 * lanes * grid->length[WR_SLOW_AXIS][0] * grid->complex_bytes;
     const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), lanes);
-    return wr_ceil_div(chunks, (int)ceil(chunks * chunk_bytes / CACHED_BYTES));
+    const double bytes = chunks * chunk_bytes;
+    return bytes <= CACHED_BYTES ? chunks : wr_ceil_div(chunks, (int)ceil(bytes / BUNDLE_BYTES));
 }
 
 static void shape_columns(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
@@ -181,8 +193,7 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
     const int rest = rest_of(plan), parts = parts_of(plan, padded);
     if (plan->padded_first % 2 && padded)
         return HUGE_VAL; /* rows travel in pairs */
-    if (plan->first * rest / plan->last % wr_tallest_tile(grid) ||
-        parts * rest / plan->last % wr_tallest_tile(grid))
+    if (plan->first * rest / plan->last % grid->tile || parts * rest / plan->last % grid->tile)
         return HUGE_VAL;
     shape_columns(grid, stage, plan);
     plan->bundle = bundle_for(grid, stage, plan->width);
@@ -190,14 +201,17 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
         wr_max_int(wr_max_int(parts, plan->last), wr_max_int(plan->second, plan->third));
     const int held = stage->kind == WR_ADVANCE
                          ? wr_max_int(plan->first + widest + 8, 3 * plan->first)
-                         : widest + 8;
+                         : widest + (grid->complex_bytes == 8 ? 0 : 8);
     const int registers = registers_for(grid, held);
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
     const int length = parts * rest;
-    const double work = block_work(length, parts, rest) + block_work(length, plan->second, rest) +
-                        block_work(length, plan->third, rest) +
-                        block_work(length, plan->last, rest) + 8 * length;
+    const double work =
+        block_work(length, parts, rest) + block_work(length, plan->second, rest) +
+        block_work(length, plan->third, rest) + block_work(length, plan->last, rest) + 8 * length +
+        (stage->kind == WR_INVERSE
+             ? 0
+             : wr_round_up(plan->first * rest / plan->last, rest) * COLUMN_LOAD_WORK);
     const double narrowness = (double)(1 << grid->group_shift) / plan->width;
     return work * crowding(grid, plan, registers) * narrowness * narrowness;
 }

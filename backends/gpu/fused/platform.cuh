@@ -17,30 +17,36 @@ WR_INLINE void wr_prefetch(const void *address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
-#ifndef WR_WIDE
-#define WR_WIDE ""
-#endif
-// Reads memory that is needed only once, leaving the first-level cache to the tables.
-template <class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
+// Reads memory that is needed only once, leaving the first-level cache to the tables. If WIDE, the
+// second-level cache also takes in its surroundings, which other blocks are about to read.
+template <bool WIDE, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
 {
-    Complex value;
-    if constexpr (sizeof(Complex) == sizeof(double2))
-        asm volatile("ld.global.cg" WR_WIDE ".v2.f64 {%0, %1}, [%2];"
-                     : "=d"(value.re), "=d"(value.im)
-                     : "l"(address)
-                     : "memory");
+    Complex z;
+#define WR_LOAD(how, kind)                                                                         \
+    asm volatile("ld.global.cg" how " {%0, %1}, [%2];"                                             \
+                 : kind(z.re), kind(z.im)                                                          \
+                 : "l"(address)                                                                    \
+                 : "memory")
+    constexpr bool WIDER = WIDE && __CUDA_ARCH__ >= 800;
+    if constexpr (sizeof z == 16 && WIDER)
+        WR_LOAD(".L2::256B.v2.f64", "=d");
+    else if constexpr (sizeof z == 16)
+        WR_LOAD(".v2.f64", "=d");
+    else if constexpr (WIDER)
+        WR_LOAD(".L2::256B.v2.f32", "=f");
     else
-        asm volatile("ld.global.cg" WR_WIDE ".v2.f32 {%0, %1}, [%2];"
-                     : "=f"(value.re), "=f"(value.im)
-                     : "l"(address)
-                     : "memory");
-    return value;
+        WR_LOAD(".v2.f32", "=f");
+    return z;
 }
 
 #include "fused/root.cuh"
 #else
 #define WR_IN_PLACE
-#define wr_read_once(address) (*(address))
+template <bool, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
+{
+    return *address;
+}
+
 // HIP's launch bounds count wavefronts on each of a compute unit's four SIMDs, not blocks.
 // The compiler is told the width of a wavefront.
 #define WR_OCCUPANCY(threads, blocks) ((((threads)-1) / WR_WAVEFRONT + 1) * (blocks) + 3) / 4
@@ -54,14 +60,6 @@ WR_INLINE void wr_prefetch(const void *)
         wr_fused_kernel(const WR_IN_PLACE wr_fused_call call)
 
 extern __shared__ __align__(16) char wr_shared_memory[];
-
-// In a CUDA graph a kernel may be started while the one before it still runs.
-WR_INLINE void wr_await_earlier_kernels()
-{
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.launch_dependents; griddepcontrol.wait;" ::: "memory");
-#endif
-}
 
 WR_INLINE unsigned wr_thread()
 {

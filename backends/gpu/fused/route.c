@@ -79,7 +79,7 @@ void wr_fused_route_destroy(wr_fused *fused)
 
 static int most_row_threads(const wr_fused *fused)
 {
-    return fused->grid.limits.multiprocessors * WR_RESIDENT_THREADS * wr_tallest_tile(&fused->grid);
+    return fused->grid.limits.multiprocessors * WR_RESIDENT_THREADS * fused->grid.tile;
 }
 
 wr_scratch_needs wr_fused_route_needs(const wr_fused *fused, const wr_job *job)

@@ -23,8 +23,8 @@ struct Rows {
     static constexpr int REACH = Job::shape().reach, STREAMS = Job::shape().streams;
     static constexpr int MIXED = wr_mixed_inputs(Job::shape());
     using L = typename R::template LineOf<PADDED, 1, SPLIT>;
-    using InPlane = MixedPlane<G, G::IN_TILE, Job::ROWS, Job::IN_A>;
-    using OutPlane = MixedPlane<G, G::OUT_TILE, Job::ROWS, Job::OUT_A>;
+    using InPlane = MixedPlane<G, Job::ROWS, Job::IN_A>;
+    using OutPlane = MixedPlane<G, Job::ROWS, Job::OUT_A>;
     static constexpr int KEPT = L::KEPT, REST = L::REST, LAST = L::LAST, LENGTH = SPLIT * L::LENGTH;
 
     const wr_pass &pass;
@@ -75,9 +75,8 @@ struct Rows {
             const bool negative = r >= KEPT / 2;
             const unsigned near = negative ? REST - j : j;
             const unsigned far = (negative ? KEPT - 1 - r : r) * REST;
-            const unsigned column = REST % G::GROUP
-                                        ? Plane::column_offset(near + far)
-                                        : Plane::column_offset(near) + far * Plane::TILE;
+            const unsigned column = REST % G::GROUP ? Plane::column_offset(near + far)
+                                                    : Plane::column_offset(near) + far * G::TILE;
             return column + (negative != mirrored ? G::GROUP : 0);
         }
 
@@ -95,8 +94,12 @@ struct Rows {
         if (SPLIT == 1 || turn == 0)
             return;
         WR_UNROLL
-        for (int r = 0; r < KEPT; r++)
-            modes[r] = modes[r] * roots[wr_wrap(SIGN * (int)turn * L::wave(j, r), LENGTH)];
+        for (int r = 0; r < KEPT; r++) {
+            const bool negative = r >= KEPT / 2;
+            const unsigned steps = turn * (negative ? -L::wave(j, r) : L::wave(j, r));
+            const wr_complex root = roots[SPLIT > 2 ? steps % LENGTH : steps];
+            modes[r] = modes[r] * (negative == (SIGN > 0) ? wr_conj(root) : root);
+        }
     }
 
     WR_METHOD const wr_complex *input_plane(int tick, int field) const
@@ -126,7 +129,7 @@ struct Rows {
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
             modes[r] = L::in_band(at.j, r, Job::IN_A)
-                           ? wr_read_once(from + at.template offset<InPlane>(r))
+                           ? wr_read_once<(G::TILE > 2)>(from + at.template offset<InPlane>(r))
                            : wr_complex{0, 0};
     }
 
@@ -183,13 +186,24 @@ struct Rows {
     }
 
     // The blocks of a tile each ask for one whole run of it, whichever of them will read that.
-    template <int FIRST, int COUNT> WR_METHOD void prefetch_lines(int tick) const
+    template <class Plane, int COUNT> WR_METHOD void prefetch_rows(const wr_complex *planes) const
     {
         constexpr unsigned STEP = 64 / sizeof(wr_complex);
-        constexpr unsigned HINTS = wr_ceil_div(2 * InPlane::WIDTH, STEP);
-        for (unsigned item = wr_thread(); PREFETCH && item < COUNT * HINTS; item += THREADS)
-            wr_prefetch(input_plane(tick, FIRST + item / HINTS) + pair * (2 * InPlane::WIDTH) +
+        constexpr unsigned HINTS = wr_ceil_div(2 * Plane::WIDTH, STEP);
+        for (unsigned item = wr_thread(); item < COUNT * HINTS; item += THREADS)
+            wr_prefetch(Plane::plane(planes, item / HINTS) + pair * (2 * Plane::WIDTH) +
                         item % HINTS * STEP);
+    }
+
+    template <int FIRST, int COUNT> WR_METHOD void prefetch_lines(int tick) const
+    {
+        if (PREFETCH)
+            prefetch_rows<InPlane, COUNT>(input_plane(tick, FIRST));
+    }
+
+    WR_METHOD wr_complex *output_planes(int tick) const
+    {
+        return OutPlane::plane(pass.out, wr_slot(&pass, tick) * OUTPUTS);
     }
 
     WR_METHOD void prefetch_streams(int tick) const
@@ -205,24 +219,25 @@ struct Rows {
 
     WR_METHOD void store_lines(int tick) const
     {
-        wr_complex *slot = OutPlane::plane(pass.out, wr_slot(&pass, tick) * OUTPUTS) +
-                           OutPlane::row_offset(2 * pair);
+        wr_complex *slot = output_planes(tick) + OutPlane::row_offset(2 * pair);
         WR_NO_UNROLL
         for (unsigned item = wr_thread(); item < OUTPUTS * REST; item += THREADS) {
             const unsigned n = item / REST;
             const Place at(item);
-            wr_complex modes[KEPT], parts[L::PARTS], *to = OutPlane::plane(slot, n);
+            wr_complex modes[KEPT], parts[L::PARTS], earlier[KEPT], *to = OutPlane::plane(slot, n);
+            WR_UNROLL
+            for (int r = 0; r < (SPLIT > 1 ? KEPT : 0); r++)
+                earlier[r] = turn > 0 && L::in_band(at.j, r, Job::OUT_A)
+                                 ? wr_read_once<false>(to + at.template offset<OutPlane>(r))
+                                 : wr_complex{0, 0};
             L::load_parts(shared_values() + n * L::SIZE, at.in_line(), parts);
             at.template reflect<L::PARTS>(parts);
             L::to_modes(parts, roots[SPLIT * at.j], modes);
             shift_origin<-1>(at.j, modes);
             at.template reflect<KEPT>(modes);
-            if (SPLIT > 1 && turn > 0) {
-                WR_UNROLL
-                for (int r = 0; r < KEPT; r++)
-                    if (L::in_band(at.j, r, Job::OUT_A))
-                        modes[r] = modes[r] + to[at.template offset<OutPlane>(r)];
-            }
+            WR_UNROLL
+            for (int r = 0; r < (SPLIT > 1 ? KEPT : 0); r++)
+                modes[r] = modes[r] + earlier[r];
             WR_UNROLL
             for (int r = 0; r < KEPT; r++)
                 if (L::in_band(at.j, r, Job::OUT_A))
@@ -286,6 +301,9 @@ struct Rows {
             wr_barrier();
             load_lines<EARLY, LATE>(tick);
         }
+        if constexpr (SPLIT > 1 && REACH > 0 && OUTPUTS > 0)
+            if (turn > 0 && wanted)
+                prefetch_rows<OutPlane, OUTPUTS>(output_planes(tick));
         const int next = more ? tick + 1 : tick;
         if (more) {
             prefetch_lines<0, MIXED - LATE>(next);
@@ -336,7 +354,7 @@ struct Rows {
     // device. The blocks of a tile's row pairs go through the same run side by side.
     WR_METHOD void run()
     {
-        constexpr unsigned TILE = wr_max_int(G::IN_TILE, G::OUT_TILE), TEAM = TILE / 2;
+        constexpr unsigned TILE = G::TILE, TEAM = TILE / 2;
         const wr_index items = (wr_index)(Job::ROWS / TILE) * pass.ticks;
         const unsigned team = wr_block() / TEAM, teams = wr_blocks() / TEAM;
         const int end = items * (team + 1) / teams;

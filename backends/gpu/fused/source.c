@@ -8,10 +8,9 @@
 static void write_types(FILE *text, const wr_grid_plan *grid, const wr_stage *stage,
                         const wr_kernel_plan *plan)
 {
-    (void)fprintf(text, "using G = fused::Grid<%d, %d, %s, %d, %d, %d>;\n",
+    (void)fprintf(text, "using G = fused::Grid<%d, %d, %s, %d, %d>;\n",
                   grid->length[WR_FAST_AXIS][0], grid->length[WR_SLOW_AXIS][0],
-                  grid->swapped ? "true" : "false", grid->group_shift, grid->in_tile,
-                  grid->out_tile);
+                  grid->swapped ? "true" : "false", grid->group_shift, grid->tile);
     if (stage->kind == WR_PROJECT)
         return;
     (void)fprintf(text, "using R = fused::Radices<%d, %d, %d, %d, %d>;\n", plan->first,
@@ -60,13 +59,11 @@ char *wr_kernel_source(const wr_grid_plan *grid, const wr_stage *stage, const wr
     if (!text)
         return NULL;
     wr_stage_name(stage, name);
-    if (getenv("WX"))
-        fprintf(text, "%s\n", getenv("WX")); // TEMP
+
     (void)fprintf(text, "// %s\n%s#include \"fused/kernels.cuh\"\n", name,
                   grid->complex_bytes == 8 ? "#define WR_KERNELS_SINGLE\n" : "");
     write_types(text, grid, stage, plan);
-    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) { wr_await_earlier_kernels(); fused::",
-                  plan->shape.threads, plan->resident);
+    (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) {  fused::", plan->shape.threads, plan->resident);
     write_body(text, grid, stage, plan);
     (void)fprintf(text, "; }\n");
     const bool failed = ferror(text);

@@ -3,7 +3,6 @@
 #include "fused/cache.h"
 #include "fused/kernel.h"
 
-#include <stdio.h> //TEMP
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,14 +102,6 @@ static wr_status judge_rivals(tuner *t, contest *c, int round)
         const wr_kernel *rival = &t->rivals[c->first_rival + n];
         double seconds;
         WR_TRY(time_kernel(t, c, rival, &seconds));
-        if (getenv("WV")) {
-            char name[64], text[64];
-            wr_stage_name(&c->stage, name);
-            wr_format_plan(rival->plan, text);
-            fprintf(stderr, "T %s/%d %d %s %d %.2f\n", name,
-                    c->stage.job_count ? c->stage.jobs->band_in.a : 0, round, text, rival->resident,
-                    1e6 * seconds);
-        } // TEMP
         if (seconds >= to_beat)
             continue;
         c->best = rival->plan;
@@ -132,9 +123,8 @@ static wr_status hold_round(tuner *t, int round)
     for (int n = 0; n < t->contest_count; n++)
         WR_TRY(write_rivals(t, &t->contests[n], round));
     WR_TRY(wr_kernels_build(t->runtime, t->rivals, t->rival_count, round == UNTUNED));
-    if (getenv("WP")) { if (system("kill -s STOP -- -$WP 2>/dev/null; sleep 0.05")) puts(""); } //TEMP
-for (int n = 0; n < t->contest_count; n++) WR_TRY(judge_rivals(t, &t->contests[n], round));
-if (getenv("WP")) { if (system("kill -s CONT -- -$WP 2>/dev/null")) puts(""); } //TEMP
+    for (int n = 0; n < t->contest_count; n++)
+        WR_TRY(judge_rivals(t, &t->contests[n], round));
     return WR_OK;
 }
 
