@@ -117,10 +117,10 @@ wr_status wr_sim_tune(wr_sim *sim, const wr_tuned_kernel **kernels, int *count)
     *count = 0;
     WR_TRY(require_trial_run(sim));
     const bool tunable = sim->spectral->fused && sim->device->ops->fused->tune;
- if (!tunable || sim->ranks.count > 1)
+    if (!tunable || sim->ranks.count > 1)
         return wr_fail(&sim->log, WR_BAD_INPUT, "tuning needs %s",
                        tunable ? "one rank; start it without mpirun or srun"
-                                            : "the fused transforms of the cuda or hip backend");
+                               : "the fused transforms of the cuda or hip backend");
     sim->running = false;
     wr_results sample;
     WR_TRY(warm_up(sim, &sample));

@@ -75,8 +75,10 @@ wr_scene wr_sim_scene(wr_sim *sim)
 static wr_status create_modules(wr_sim *sim)
 {
     const wr_windrow_config *windrow = &sim->config.windrow;
-    const wr_spectral_options options = {windrow->transforms, (wr_fused_axis)windrow->fused_axis,
-                                         windrow->slab_depth, sim->ranks.world, windrow->exchange};
+    const wr_spectral_options options = {
+        windrow->transforms, (wr_fused_axis)windrow->fused_axis,
+        windrow->slab_depth, sim->ranks.world,
+        windrow->exchange,   (sim->fed ? sim->fed : sim)->slab_halvings};
     if (sim->fed)
         sim->device = sim->fed->device;
     WR_TRY(wr_spectral_create(sim->device, sim->grid, options, &sim->spectral));
@@ -154,10 +156,24 @@ static wr_status check_origin(wr_sim *sim)
     return wr_air_read_lesgo_restart(sim);
 }
 
+/* Shallower slabs take less scratch and a little more time, and give the same bits. */
+static wr_status rehearse_to_fit(wr_sim *sim)
+{
+    enum { MOST_HALVINGS = 2 };
+    const double usable = 0.99; /* the rest is for kernels that are loaded later */
+    for (;; sim->slab_halvings++) {
+        WR_TRY(assemble(sim, sim->config.windrow.backend, true));
+        WR_TRY(take_stock(sim));
+        if ((double)sim->stock.bytes <= usable * (double)sim->stock.device.free_bytes ||
+            sim->slab_halvings == MOST_HALVINGS)
+            return WR_OK;
+        WR_TRY(wr_sim_each_domain(sim, dismantle));
+    }
+}
+
 static wr_status rehearse(wr_sim *sim)
 {
-    WR_TRY(assemble(sim, sim->config.windrow.backend, true));
-    WR_TRY(take_stock(sim));
+    WR_TRY(rehearse_to_fit(sim));
     WR_TRY(wr_origin_choose(sim));
     return wr_sim_each_domain(sim, check_origin);
 }

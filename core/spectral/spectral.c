@@ -58,7 +58,8 @@ static wr_status choose_route(wr_spectral *spectral, wr_spectral_options options
     layout->dkb = 2 * WR_PI / (layout->swapped ? grid.lx : grid.ly);
 
     const int levels = wr_with_ghosts(spectral, wr_faces(spectral), 1).count;
-    const int depth = options.slab_depth ? options.slab_depth : best_slab_depth(spectral);
+    const int depth = options.slab_depth ? options.slab_depth
+                                         : best_slab_depth(spectral) >> options.slab_halvings;
     spectral->slab_depth = wr_min_int(wr_max_int(depth, 1), levels);
     return WR_OK;
 }

@@ -25,6 +25,7 @@ typedef struct wr_spectral_options {
     int slab_depth;           /* levels that scratch covers; 0 chooses, and too many means all */
     wr_world *world;          /* null for one rank */
     wr_exchange exchange;
+    int slab_halvings; /* of the depth that is chosen, to save memory */
 } wr_spectral_options;
 
 typedef struct wr_route wr_route;

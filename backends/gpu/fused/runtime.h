@@ -70,7 +70,7 @@ wr_status wr_fused_route_tune(wr_fused *fused, wr_tuned_kernel *results, int *co
     {                                                                                              \
         create, wr_fused_route_destroy, wr_fused_route_needs, wr_fused_route_projects,             \
             wr_fused_route_request, wr_fused_route_compile, wr_fused_route_run,                    \
-            wr_fused_route_watch, wr_fused_route_tune, NULL                                              \
+            wr_fused_route_watch, wr_fused_route_tune, NULL                                        \
     }
 
 #ifdef __cplusplus
