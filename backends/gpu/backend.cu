@@ -29,7 +29,7 @@ namespace
 {
 
 // Slabs of this size fill the device, and their transforms gain nothing from being larger.
-constexpr size_t LIBRARY_SLAB_CELLS = 1 << 22;
+constexpr size_t LIBRARY_SLAB_CELLS = 9 << 20;
 constexpr size_t MANAGED_MARGIN = 256 << 20; // for kernels and FFT plans that are loaded later
 
 void close_backend(wr_backend *be)

@@ -14,9 +14,8 @@ def test_later_runs_take_the_tuned_plans(windrow, use_backend, make_case, tmp_pa
     case = make_case(DOMAIN={"Nx": 2, "Ny": 4, "Nz": 4}, FLOW_COND={"lbc_mom": 0})
     untuned = windrow.report("run", case, "--no-output")
 
-    table = re.findall(
-        r"^([\w.]+) +([\d.]+) +([\d.]+)  [\d:]+$", windrow("tune", case).stdout, re.M
-    )
+    printed = windrow("tune", case).stdout
+    table = re.findall(r"^([\w.]+) +([\d.]+) +([\d.]+)  [\d:]+$", printed, re.MULTILINE)
     assert {"advance", "convection.points"} <= {name for name, _, _ in table}
     assert all(float(after) <= float(before) for _, before, after in table)
     assert len(list(cache.glob("*.plan"))) == len(table)
