@@ -8,9 +8,8 @@
 /* Levels below itself that a point reads when it departs by less than a level. */
 enum { USUAL_REACH = 2 };
 
-/* Bytes between slots. Planes of 2^n points would otherwise all meet in one set of a CPU's cache.
- */
-enum { SLOT_SKEW = 768 };
+/* Bytes between large slots, whose planes would otherwise share one set of a CPU's cache. */
+enum { SLOT_SKEW = 768, LARGE_SLOT = 65536 };
 
 typedef struct update {
     wr_lagrangian *lagrangian;
@@ -53,7 +52,8 @@ static wr_status grow_ring(wr_lagrangian *lagrangian, int gap, int ghosts)
     const wr_average_ring old = lagrangian->ring;
     const wr_levels held = held_levels(lagrangian, ghosts);
     const int count = held.count + gap;
-    const size_t reals = (slot_bytes(lagrangian) + SLOT_SKEW) / device->real_bytes;
+    const size_t skew = slot_bytes(lagrangian) >= LARGE_SLOT ? SLOT_SKEW : 0;
+    const size_t reals = (slot_bytes(lagrangian) + skew) / device->real_bytes;
     wr_real *added;
     WR_TRY(wr_alloc_reals(device, (count - old.count) * reals, &added));
     wr_real **slots = malloc(count * sizeof *slots);
