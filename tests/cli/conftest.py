@@ -117,6 +117,8 @@ def mpi(windrow, monkeypatch):
         pytest.skip("MPI is not built")
     for name, value in MPI_ENVIRONMENT.items():
         monkeypatch.setenv(name, value)
+    # Apart from that of any other mpirun, which may make or remove it at the same moment.
+    monkeypatch.setenv("OMPI_MCA_orte_tmpdir_base", str(windrow.scratch))
     return OnRanks(windrow)
 
 

@@ -27,7 +27,9 @@ def shared():
 
 def assert_parity(shared, windrow, patterns, *flags, ranks=1):
     flags = [*flags, f"--transforms {windrow.transforms}"] if windrow.transforms else flags
-    options = ["--windrow", windrow.path, "--backend", windrow.backend, "--jobs", "2"]
+    # Two mpiruns that start together race to make Open MPI's session folder, and one may abort.
+    jobs = "2" if ranks == 1 else "1"
+    options = ["--windrow", windrow.path, "--backend", windrow.backend, "--jobs", jobs]
     options += ["--ranks", str(ranks), f"--flags={' '.join(flags)}"]
     done = subprocess.run(
         [sys.executable, shared / "parity", *options, *patterns], capture_output=True, text=True
