@@ -12,6 +12,7 @@ from case_files import (
     write_restart,
 )
 from line_case import LineCase
+from test_inflow import BOX, write_box
 
 SINGLE = "--precision", "single"
 SCALARS = {"WINDROW": {"with": "scalars"}}
@@ -83,6 +84,14 @@ def test_single_follows_double_and_resumes_bit_for_bit(windrow, make_case, modul
         assert mine["power"] == pytest.approx(theirs["power"], rel=1e-4)
     # The round-off of velocities of up to 20, over cells of at least 0.015; a fringe adds its own.
     assert got["divergence"] < want["divergence"] * 1.0001 + 20 * 6e-8 / 0.015
+
+
+def test_inflows_from_a_box_and_from_a_precursor(windrow, make_case):
+    boxed, fed = write_box(make_case(FLOW_COND=BOX)), make_case(FLOW_COND={"inflow_type": 4})
+    runs = f"{windrow.backend},{windrow.backend}:single"
+    for case, words in (boxed, ()), (fed, ("--precursor", make_case())):
+        write_restart(case, random_restart())
+        windrow("verify", case, *words, "--backends", runs, "--tolerance", 1e-3)
 
 
 def test_the_longest_waves_of_a_tall_grid_are_projected(windrow, make_case):

@@ -34,10 +34,20 @@ WR_INLINE void take_lane(const wr_advance_args *weights, bool on_faces, bool com
         wr_set_lane(r->level_tendency, lane, here);
 }
 
+WR_INLINE void take_whole_row(const wr_advance_args *weights, bool on_faces, bool completes,
+                              const row *r, const state *s, const wr_column_block *block,
+                              wr_block_row modes)
+{
+    WR_IN_LANES
+    for (int lane = 0; lane < WR_LANES; lane++)
+        take_lane(weights, on_faces, completes, r, s, wr_lane_mode(block, modes, true, lane), lane);
+}
+
 WR_INLINE void advance_rows(const wr_advance_args *given, int c, bool on_faces,
                             wr_column_block sources, wr_column_block fluxes, wr_kept_rows kept,
                             wr_complex *to)
 {
+    /* The weights alone, as component 0 of a copy that no store can change. */
     const wr_advance_args args = {.now = {given->now[c]}, .before = {given->before[c]}};
     const int level = fluxes.tick - 1, *flux = given->flux[c];
     state s = {.to = to};
@@ -54,21 +64,14 @@ WR_INLINE void advance_rows(const wr_advance_args *given, int c, bool on_faces,
                        kept.level_tendency + n};
         if (to && wave == 0 && fluxes.first == 0)
             given->mean_flux_rise[level * given->components + c] = rise(&r, &s, 0).re;
-        if (to && modes.whole) {
-            WR_IN_LANES
-            for (int lane = 0; lane < WR_LANES; lane++)
-                take_lane(&args, on_faces, true, &r, &s, wr_lane_mode(&fluxes, modes, true, lane),
-                          lane);
-        } else if (modes.whole) {
-            WR_IN_LANES
-            for (int lane = 0; lane < WR_LANES; lane++)
-                take_lane(&args, on_faces, false, &r, &s, wr_lane_mode(&fluxes, modes, true, lane),
-                          lane);
-        } else {
+        if (!modes.whole)
             for (int lane = 0; lane < fluxes.count; lane++)
                 take_lane(&args, on_faces, to, &r, &s, wr_lane_mode(&fluxes, modes, false, lane),
                           lane);
-        }
+        else if (to)
+            take_whole_row(&args, on_faces, true, &r, &s, &fluxes, modes);
+        else
+            take_whole_row(&args, on_faces, false, &r, &s, &fluxes, modes);
     }
 }
 

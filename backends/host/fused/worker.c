@@ -91,14 +91,15 @@ static worker worker_for(const wr_march_part *part)
     worker w = {.part = part};
     w.wavenumbers = claim(&w, march->layout.na / 2 + 1, sizeof *w.wavenumbers);
     w.zeros = claim(&w, march->layout.na / 2 + 1, sizeof *w.zeros);
-    int fields = 0;
+    int fields = 0, longest = 0;
     for (int n = 0; n < march->job_count; n++) {
-        const task *t = &w.tasks[n];
-        w.tasks[n] = task_for(&w, &march->jobs[n]);
-        fields =
-            wr_max_int(fields, wr_max_int(wr_term_width(t->job->shape), t->job->shape.outputs));
-        w.line_vectors = wr_max_int(w.line_vectors, t->stride);
+        const wr_term_shape shape = march->jobs[n].shape;
+        const task t = task_for(&w, &march->jobs[n]);
+        fields = wr_max_int(fields, wr_max_int(wr_term_width(shape), shape.outputs));
+        longest = wr_max_int(longest, t.stride);
+        w.tasks[n] = t;
     }
+    w.line_vectors = longest;
     w.fields = claim(&w, (size_t)fields * w.line_vectors, sizeof *w.fields);
     w.line = claim(&w, w.line_vectors, sizeof *w.line);
     w.peaks = claim(&w, w.line_vectors, sizeof *w.peaks);
