@@ -114,6 +114,21 @@ def test_a_lesgo_restart_between_renewals_renews_at_once(windrow, make_case):
     assert thrust[2] == pytest.approx(thrust[0], rel=0.2)
 
 
+@pytest.mark.parametrize("earlier_series", [False, True])
+def test_headers_at_step_0_in_a_folder_that_was_there(windrow, make_case, earlier_series):
+    case = LineCase(make_case)
+    windrow("run", case, "--steps", 1)
+    forget_checkpoint(case)
+    (case.folder / "total_time.dat").unlink()
+    folder = case.folder / "turbineOutput/T1"
+    for path in folder.iterdir():
+        if not earlier_series and path.name not in ("restart", "actuatorPoints"):
+            path.unlink()
+    windrow("run", case, "--steps", 2)
+    for name, rows in (("power", 2), ("alpha", 6)):
+        assert np.loadtxt(folder / name, skiprows=int(earlier_series)).shape[0] == rows
+
+
 def test_lesgo_restart_files_of_another_rotor_are_refused(windrow, make_case):
     case = LineCase(make_case)
     windrow("run", case, "--steps", 1)

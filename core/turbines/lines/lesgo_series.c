@@ -80,16 +80,19 @@ wr_status wr_line_series_open(const char *case_folder, const wr_rotor *rotor, do
     const double margin = 1 + 1e-12; /* a time that was read from text may be rounded */
     char path[WR_PATH_SIZE];
     WR_TRY(wr_rotor_file_path(case_folder, rotor, "", log, path));
-    series->headed = !wr_path_exists(path) || series->marked || time == 0;
+    /* As in LESGO, a folder that was there gets no headers, unless its series are begun anew. */
+    series->headed = !wr_path_exists(path) || series->marked;
     WR_TRY(wr_rotor_make_folder(case_folder, rotor, log));
     for (int n = 0; n < WR_LINE_SERIES; n++) {
         WR_TRY(wr_rotor_file_path(case_folder, rotor, files[n].name, log, path));
-        if (time == 0)
+        if (time == 0) {
+            series->headed |= wr_path_exists(path);
             WR_TRY(wr_set_aside(path, n == 0 ? reason : NULL, log));
-        else if (series->marked)
+        } else if (series->marked) {
             WR_TRY(wr_text_series_cut_to_length(path, (long long)series->lengths[n], log));
-        else if (has_time(&files[n]))
+        } else if (has_time(&files[n])) {
             WR_TRY(wr_text_series_cut(path, 0, time * margin, log));
+        }
     }
     series->marked = false;
     return WR_OK;
