@@ -124,7 +124,7 @@ wr_status wr_check_inflow(wr_config *config, wr_log *log)
     const wr_flow_cond_config *flow = &config->flow_cond;
     if (flow->inflow_type == WR_INFLOW_NONE)
         return WR_OK;
-    WR_TRY(wr_check_within(c, "fringe_region_end", 0, 1));
+    WR_TRY(wr_check_within(c, "fringe_region_end", 0, WR_LAST_WINDOW_END));
     WR_TRY(wr_check_within(c, "fringe_region_len", 0, 1));
     const wr_window fringe = wr_fringe_window(config);
     const int columns = fringe.end - fringe.start;
@@ -133,7 +133,7 @@ wr_status wr_check_inflow(wr_config *config, wr_log *log)
                          "is %g, which is %d of the %d columns; the fringe needs some, but not all",
                          flow->fringe_region_len, columns, config->domain.nx);
     if (flow->inflow_type == WR_INFLOW_SHIFTED)
-        return wr_check_within(c, "sampling_region_end", 0, 1);
+        return wr_check_within(c, "sampling_region_end", 0, WR_LAST_WINDOW_END);
     if (flow->inflow_type == WR_INFLOW_UNIFORM)
         return wr_check_bounded(c, "inflow_velocity");
     return flow->inflow_type == WR_INFLOW_BOX ? check_box(c) : WR_OK;

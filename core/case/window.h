@@ -3,6 +3,9 @@
 
 #include "case/config.h"
 
+/* Over Lx. A window that ends past 1 wraps round; one past this is taken for a slip of units. */
+enum { WR_LAST_WINDOW_END = 2 };
+
 /* Columns start .. end - 1, modulo nx. The blend's weight rises until `plateau`. */
 typedef struct wr_window {
     int start, plateau, end;

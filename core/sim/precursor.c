@@ -165,9 +165,9 @@ static wr_status match_columns(const wr_config *fed, const wr_config *own, wr_lo
         return wr_config_fail(own, log, "DOMAIN", "Nx",
                               "is %d in the precursor, but the fringe of %s needs %d columns",
                               own->domain.nx, fed->file, fringe.end - fringe.start);
-    if (end < 0 || end > 1)
+    if (end < 0 || end > WR_LAST_WINDOW_END)
         return wr_config_fail(own, log, "FLOW_COND", "sampling_region_end",
-                              "is %g; it must be from 0 to 1", end);
+                              "is %g; it must be from 0 to %d", end, WR_LAST_WINDOW_END);
     return WR_OK;
 }
 

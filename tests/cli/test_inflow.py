@@ -59,6 +59,17 @@ def test_a_uniform_inflow_is_blended_in_after_the_step(windrow, heated):
     assert_blended(got, fields_after(windrow, heated()), [12, 0, 0, None])
 
 
+@pytest.mark.parametrize("kind", [3, 4])
+def test_a_window_that_ends_past_the_domain_wraps_round(windrow, heated, kind):
+    results = []
+    for turns in 0, 1:
+        ends = {"fringe_region_end": turns + 0.125, "sampling_region_end": turns + 0.5}
+        case = heated({"inflow_type": kind, **ends}, MODEL={**LAGRANGIAN, "sgs_model": 4})
+        words = ["--precursor", heated(ends, seed=2)] if kind == 4 else []
+        results.append(fields_after(windrow, case, *words, steps=4))
+    assert_blended(*results, [None] * 4)
+
+
 def test_a_uniform_stream_stays_as_it_is(windrow, make_case):
     stream = {"inflow_type": 1, "inflow_velocity": 12, "lbc_mom": 0, "use_mean_p_force": False}
     case = make_case(FLOW_COND=stream, MODEL=LAGRANGIAN, TIME=CFL_STEP)
@@ -197,7 +208,7 @@ def test_a_precursor_and_type_4_come_together(windrow, make_case):
         ({"inflow_type": 5}, "inflow_type"),
         ({"inflow_type": 1, "fringe_region_len": 0.01, "fringe_region_end": 0.9}, "0 of the 16"),
         ({"inflow_type": 1, "fringe_region_len": 1}, "16 of the 16"),
-        ({"inflow_type": 3, "sampling_region_end": 1.5}, "sampling_region_end"),
+        ({"inflow_type": 3, "sampling_region_end": 2.5}, "sampling_region_end"),
         ({**BOX, "TI_out": None}, "TI_out is missing"),
         ({**BOX, "Nx_HIT": 1}, "Nx_HIT"),
         ({**BOX, "Nx_HIT": 2}, "u.dat has at least 60 numbers"),
