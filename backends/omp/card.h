@@ -8,9 +8,6 @@
 extern "C" {
 #endif
 
-/* A directive's launch costs 3 to 20 times a native one, so slabs are larger than CUDA's. */
-enum { WR_CARD_SLAB_CELLS = 9 << 20 };
-
 wr_backend_ops wr_card_ops(void);
 
 /* The device that the card's `open` took, among those of the node. */

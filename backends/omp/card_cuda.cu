@@ -16,9 +16,8 @@ int wr_card_number(void)
 }
 
 // LLVM's runtime asks for blocking waits, which more than double the cost of a small kernel.
-void wr_card_adapt(wr_backend_info *info)
+void wr_card_adapt(wr_backend_info *)
 {
-    info->cache_cells = WR_CARD_SLAB_CELLS;
     CUdevice device;
     if (cuCtxGetDevice(&device) == CUDA_SUCCESS)
         (void)cuDevicePrimaryCtxSetFlags(device, CU_CTX_SCHED_SPIN);

@@ -15,7 +15,6 @@ int wr_card_number(void)
     return number;
 }
 
-void wr_card_adapt(wr_backend_info *info)
+void wr_card_adapt(wr_backend_info *)
 {
-    info->cache_cells = WR_CARD_SLAB_CELLS;
 }
