@@ -49,7 +49,7 @@ static void guess_cause(const wr_sim *sim, char cause[CAUSE_SIZE])
                        "MODEL sgs is false, and the grid is too coarse to do without it");
     else if (usual_step && model->sgs_model == 1 && model->co > 0.3)
         (void)snprintf(cause, CAUSE_SIZE, "MODEL Co = %g is too high; 0.16 is usual", model->co);
-    else if (usual_step)
+    else if (cfl <= 1.25 * USUAL_CFL) /* more can be too much for a long run */
         (void)snprintf(cause, CAUSE_SIZE,
                        "a force is too strong for the time step, since the run began with a CFL "
                        "number of only %.3g; check the units of the forcing, the inflow and the "

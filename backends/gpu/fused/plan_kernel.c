@@ -11,7 +11,8 @@ enum {
     CACHED_BYTES = 12 << 20, /* what can be reused from the second-level cache */
     BUNDLE_BYTES = 7 << 20,
     ROW_LOAD_WORK = 50, /* the wait for one butterfly's values from memory, in instructions */
-    COLUMN_LOAD_WORK = 400
+    ADVANCE_LOAD_WORK = 200,
+    FORWARD_LOAD_WORK = 400
 };
 
 /* Instructions for each value in a stage: a trip through shared memory, twiddles, the butterfly. */
@@ -100,7 +101,8 @@ static int fetch_rounds(const wr_stage *stage, const wr_kernel_plan *plan)
 }
 
 /* A tick's loads are fetched ahead, all or the first, if the registers allow it beside `held`
- * values. Hints to the cache serve otherwise, but only delay a term that is busy with its stores.
+ * values. Hints to the cache serve otherwise, but only delay a term that is busy with its stores,
+ * and split rows overflow the cache.
  */
 static void choose_lookahead(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan,
                              int held)
@@ -110,7 +112,8 @@ static void choose_lookahead(const wr_grid_plan *grid, const wr_stage *stage, wr
     const int room = spare / (plan->first * grid->complex_bytes / 4);
     const int rounds = fetch_rounds(stage, plan);
     plan->fetch = shape.late_inputs > 0 ? 0 : room >= rounds ? rounds : room > 0 && !shape.padded;
-    plan->prefetch = plan->fetch == 0 && (shape.padded || shape.outputs == 0 || shape.inputs == 0);
+    plan->prefetch = plan->fetch == 0 && plan->split == 1 &&
+                     (shape.padded || shape.outputs == 0 || shape.inputs == 0);
 }
 
 static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
@@ -199,21 +202,27 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
     plan->bundle = bundle_for(grid, stage, plan->width);
     const int widest =
         wr_max_int(wr_max_int(parts, plan->last), wr_max_int(plan->second, plan->third));
-    const int held = stage->kind == WR_ADVANCE
-                         ? wr_max_int(plan->first + widest + 8, 3 * plan->first)
-                         : widest + (grid->complex_bytes == 8 ? 0 : 8);
-    const int registers = registers_for(grid, held);
+    const bool advance = stage->kind == WR_ADVANCE;
+    const int held = advance ? wr_max_int(plan->first + widest + 8, 3 * plan->first) : widest + 8;
+    int registers = registers_for(grid, held);
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
+    /* A lone transform gains more from another block than it loses to a few spills. */
+    if (!advance && (plan->resident == 1 || grid->complex_bytes == 8)) {
+        registers = registers_for(grid, widest);
+        fit_blocks(grid, plan, registers);
+    }
     const int length = parts * rest;
-    const double work =
-        block_work(length, parts, rest) + block_work(length, plan->second, rest) +
-        block_work(length, plan->third, rest) + block_work(length, plan->last, rest) + 8 * length +
-        (stage->kind == WR_INVERSE
-             ? 0
-             : wr_round_up(plan->first * rest / plan->last, rest) * COLUMN_LOAD_WORK);
+    const int loads = wr_round_up(plan->first * rest / plan->last, rest);
+    const double work = block_work(length, parts, rest) + block_work(length, plan->second, rest) +
+                        block_work(length, plan->third, rest) +
+                        block_work(length, plan->last, rest) + 8 * length +
+                        loads * (advance                     ? ADVANCE_LOAD_WORK
+                                 : stage->kind == WR_FORWARD ? FORWARD_LOAD_WORK
+                                                             : 0);
+    const double spills = advance && plan->second > 16 ? 1.06 : 1;
     const double narrowness = (double)(1 << grid->group_shift) / plan->width;
-    return work * crowding(grid, plan, registers) * narrowness * narrowness;
+    return work * crowding(grid, plan, registers) * spills * narrowness * narrowness;
 }
 
 static int axis_of(const wr_stage *stage)
