@@ -39,5 +39,8 @@ foreach(precision DOUBLE SINGLE)
             fused/advance.c fused/lines.c fused/loops.c fused/worker.c)
         target_compile_definitions(${name} PRIVATE WR_VECTOR_BYTES=${width})
         target_compile_options(${name} PRIVATE ${flags_${width}})
+        if(NOT name MATCHES DOUBLE_16) # so that the linter need not read the same source six times
+            set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+        endif()
     endforeach()
 endforeach()
