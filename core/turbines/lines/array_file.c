@@ -13,37 +13,37 @@ enum { ALWAYS = 1, SECTOR = 2, NACELLE = 4, NO_LAYOUT = 8 };
 enum { MOST_TURBINES = 10000, MOST_POINTS = 1 << 22, MOST_PAIRS = 1 << 26 };
 
 #define ARRAY(member, uses) .offset = offsetof(wr_line_array, member), .needed_by = (uses)
-static const wr_field array_fields[] = {
-    {"numberOfTurbines", WR_FIELD_COUNT, ARRAY(count, NO_LAYOUT), .most = MOST_TURBINES},
-    {"outputInterval", WR_FIELD_COUNT, ARRAY(output_interval, ALWAYS), .most = INT_MAX},
-    {"updateInterval", WR_FIELD_COUNT, ARRAY(update_interval, ALWAYS), .most = INT_MAX},
+static const wr_entry array_entries[] = {
+    {"numberOfTurbines", WR_ENTRY_COUNT, ARRAY(count, NO_LAYOUT), .most = MOST_TURBINES},
+    {"outputInterval", WR_ENTRY_COUNT, ARRAY(output_interval, ALWAYS), .most = INT_MAX},
+    {"updateInterval", WR_ENTRY_COUNT, ARRAY(update_interval, ALWAYS), .most = INT_MAX},
     {0}};
 
 static const char *const samplings[] = {"atPoint", "Spalart", "Gaussian", NULL};
 static const char *const directions[] = {"cw", "ccw", NULL};
 
 #define AT(member, uses) .offset = offsetof(wr_line_turbine, member), .needed_by = (uses)
-static const wr_field turbine_fields[] = {
-    {"turbineType", WR_FIELD_FILE, AT(type_name, ALWAYS)},
-    {"baseLocation", WR_FIELD_VECTOR, AT(base, NO_LAYOUT)},
-    {"numBladePoints", WR_FIELD_COUNT, AT(points, ALWAYS), .most = 1000},
-    {"numAnnulusSections", WR_FIELD_COUNT, AT(sections, ALWAYS), .most = 1000},
-    {"annulusSectionAngle", WR_FIELD_REAL, AT(sector, SECTOR)},
-    {"epsilon", WR_FIELD_ABOVE0, AT(epsilon, ALWAYS)},
-    {"sampling", WR_FIELD_CHOICE, AT(sampling, ALWAYS), .choices = samplings},
-    {"rotationDir", WR_FIELD_CHOICE, AT(direction, ALWAYS), .choices = directions},
-    {"Azimuth", WR_FIELD_REAL, AT(azimuth, ALWAYS)},
-    {"RotSpeed", WR_FIELD_REAL, AT(speed, ALWAYS)},
-    {"Pitch", WR_FIELD_REAL, AT(pitch, ALWAYS)},
-    {"NacYaw", WR_FIELD_REAL, AT(yaw, ALWAYS)},
-    {"fluidDensity", WR_FIELD_ABOVE0, AT(density, ALWAYS)},
-    {"TSR", WR_FIELD_FROM0, AT(tip_speed_ratio, 0)},
-    {"nacelleFlag", WR_FIELD_BOOL, AT(has_nacelle, ALWAYS)},
-    {"nacelleCd", WR_FIELD_FROM0, AT(nacelle_drag, 0)},
-    {"nacelleEpsilon", WR_FIELD_FROM0, AT(nacelle_epsilon, NACELLE)},
-    {"tipALMCorrection", WR_FIELD_BOOL, AT(corrected, 0)},
-    {"optimalEpsilonChord", WR_FIELD_FROM0, AT(optimal_epsilon, 0)},
-    {"rootALMCorrection", WR_FIELD_BOOL, AT(root_corrected, 0)},
+static const wr_entry turbine_entries[] = {
+    {"turbineType", WR_ENTRY_FILE, AT(type_name, ALWAYS)},
+    {"baseLocation", WR_ENTRY_VECTOR, AT(base, NO_LAYOUT)},
+    {"numBladePoints", WR_ENTRY_COUNT, AT(points, ALWAYS), .most = 1000},
+    {"numAnnulusSections", WR_ENTRY_COUNT, AT(sections, ALWAYS), .most = 1000},
+    {"annulusSectionAngle", WR_ENTRY_REAL, AT(sector, SECTOR)},
+    {"epsilon", WR_ENTRY_ABOVE0, AT(epsilon, ALWAYS)},
+    {"sampling", WR_ENTRY_CHOICE, AT(sampling, ALWAYS), .choices = samplings},
+    {"rotationDir", WR_ENTRY_CHOICE, AT(direction, ALWAYS), .choices = directions},
+    {"Azimuth", WR_ENTRY_REAL, AT(azimuth, ALWAYS)},
+    {"RotSpeed", WR_ENTRY_REAL, AT(speed, ALWAYS)},
+    {"Pitch", WR_ENTRY_REAL, AT(pitch, ALWAYS)},
+    {"NacYaw", WR_ENTRY_REAL, AT(yaw, ALWAYS)},
+    {"fluidDensity", WR_ENTRY_ABOVE0, AT(density, ALWAYS)},
+    {"TSR", WR_ENTRY_FROM0, AT(tip_speed_ratio, 0)},
+    {"nacelleFlag", WR_ENTRY_BOOL, AT(has_nacelle, ALWAYS)},
+    {"nacelleCd", WR_ENTRY_FROM0, AT(nacelle_drag, 0)},
+    {"nacelleEpsilon", WR_ENTRY_FROM0, AT(nacelle_epsilon, NACELLE)},
+    {"tipALMCorrection", WR_ENTRY_BOOL, AT(corrected, 0)},
+    {"optimalEpsilonChord", WR_ENTRY_FROM0, AT(optimal_epsilon, 0)},
+    {"rootALMCorrection", WR_ENTRY_BOOL, AT(root_corrected, 0)},
     {0}};
 
 double wr_nacelle_slowdown(const wr_line_turbine *turbine)
@@ -69,13 +69,13 @@ static unsigned basic_uses(const wr_line_array *array)
 static wr_status read_array_keys(wr_line_array *array)
 {
     wr_text *text = &array->text;
-    wr_form form = {.fields = array_fields, .record = array};
+    wr_form form = {.entries = array_entries, .record = array};
     for (int line = 1; line <= text->count; line++) {
         bool taken = false;
         if (!strchr(text->line[line], '{')) {
             WR_TRY(wr_form_take(&form, text, &line, &taken));
             if (!taken)
-                WR_TRY(wr_form_check_spelling(array_fields, text, line));
+                WR_TRY(wr_form_check_spelling(array_entries, text, line));
         }
         if (taken)
             *text->line[line] = '\0';
@@ -125,7 +125,7 @@ static const char *take_name(wr_text *text, int line)
 static wr_status read_block(wr_text *text, int last, unsigned uses, wr_line_turbine *turbine)
 {
     turbine->optimal_epsilon = 0.25;
-    turbine->form = (wr_form){.fields = turbine_fields, .record = turbine};
+    turbine->form = (wr_form){.entries = turbine_entries, .record = turbine};
     bool closed = false;
     for (int line = turbine->line + 1; line <= last; line++) {
         bool taken;
@@ -137,7 +137,7 @@ static wr_status read_block(wr_text *text, int last, unsigned uses, wr_line_turb
                                 "turbine's block, or comment it out",
                                 turbine->name);
         if (!taken) {
-            WR_TRY(wr_form_check_spelling(turbine_fields, text, line));
+            WR_TRY(wr_form_check_spelling(turbine_entries, text, line));
             wr_key_file_skip(text, line);
         }
     }

@@ -78,58 +78,58 @@ wr_status wr_check_file_name(const wr_text *text, int line, const char *what, co
                                  "'/' or '\\'");
 }
 
-static wr_status take_count(const wr_field *field, const wr_text *text, int line, const char *word,
+static wr_status take_count(const wr_entry *entry, const wr_text *text, int line, const char *word,
                             int *value)
 {
-    WR_TRY(wr_text_int(text, line, field->key, word, value));
-    if (*value < 1 || *value > field->most)
-        return wr_text_fail(text, line, "%s is %d; it must be from 1 to %d", field->key, *value,
-                            field->most);
+    WR_TRY(wr_text_int(text, line, entry->key, word, value));
+    if (*value < 1 || *value > entry->most)
+        return wr_text_fail(text, line, "%s is %d; it must be from 1 to %d", entry->key, *value,
+                            entry->most);
     return WR_OK;
 }
 
-static wr_status take_real(const wr_field *field, const wr_text *text, int line, const char *word,
+static wr_status take_real(const wr_entry *entry, const wr_text *text, int line, const char *word,
                            double *value)
 {
-    WR_TRY(wr_text_real(text, line, field->key, word, value));
-    if (field->type == WR_FIELD_ABOVE0 && *value <= 0)
-        return wr_text_fail(text, line, "%s is %g; it must be positive", field->key, *value);
-    if (field->type == WR_FIELD_FROM0 && *value < 0)
-        return wr_text_fail(text, line, "%s is %g; it cannot be negative", field->key, *value);
+    WR_TRY(wr_text_real(text, line, entry->key, word, value));
+    if (entry->type == WR_ENTRY_ABOVE0 && *value <= 0)
+        return wr_text_fail(text, line, "%s is %g; it must be positive", entry->key, *value);
+    if (entry->type == WR_ENTRY_FROM0 && *value < 0)
+        return wr_text_fail(text, line, "%s is %g; it cannot be negative", entry->key, *value);
     return WR_OK;
 }
 
-static wr_status take_vector(const wr_field *field, const wr_text *text, int line, char *value,
+static wr_status take_vector(const wr_entry *entry, const wr_text *text, int line, char *value,
                              double vector[3])
 {
     char *words[3];
     const int count = wr_split(value, words, 3);
     if (count != 3)
-        return wr_text_fail(text, line, "%s has %d values; write it as x, y, z", field->key, count);
+        return wr_text_fail(text, line, "%s has %d values; write it as x, y, z", entry->key, count);
     for (int axis = 0; axis < 3; axis++)
-        WR_TRY(wr_text_real(text, line, field->key, words[axis], &vector[axis]));
+        WR_TRY(wr_text_real(text, line, entry->key, words[axis], &vector[axis]));
     return WR_OK;
 }
 
-static wr_status take_choice(const wr_field *field, const wr_text *text, int line, const char *word,
+static wr_status take_choice(const wr_entry *entry, const wr_text *text, int line, const char *word,
                              int *value)
 {
     char known[256] = "";
-    for (int n = 0; field->choices[n]; n++) {
-        if (wr_same_word(word, field->choices[n])) {
+    for (int n = 0; entry->choices[n]; n++) {
+        if (wr_same_word(word, entry->choices[n])) {
             *value = n;
             return WR_OK;
         }
         const size_t used = strlen(known);
-        const char *joint = field->choices[n + 1] ? ", " : " or ";
+        const char *joint = entry->choices[n + 1] ? ", " : " or ";
         (void)snprintf(known + used, sizeof known - used, "%s\"%s\"", n > 0 ? joint : "",
-                       field->choices[n]);
+                       entry->choices[n]);
     }
-    return wr_text_fail(text, line, "%s is '%s'; it must be %s", field->key, word, known);
+    return wr_text_fail(text, line, "%s is '%s'; it must be %s", entry->key, word, known);
 }
 
 /* `rest` is what follows the key on `*line`. */
-static wr_status take_list(const wr_field *field, const wr_text *text, int *line, const char *rest,
+static wr_status take_list(const wr_entry *entry, const wr_text *text, int *line, const char *rest,
                            wr_line_span *span)
 {
     int open = *line;
@@ -137,59 +137,59 @@ static wr_status take_list(const wr_field *field, const wr_text *text, int *line
         rest = text->line[++open];
     if (strcmp(rest, "(") != 0)
         return wr_text_fail(text, open, "%s must be followed by a line that holds only (",
-                            field->key);
+                            entry->key);
     int close = open + 1;
     while (close <= text->count && text->line[close][0] != ')')
         close++;
     if (close > text->count)
         return wr_text_fail(text, *line, "the list %s never ends; close it with a line of )",
-                            field->key);
+                            entry->key);
     *span = (wr_line_span){open + 1, close - 1};
     *line = close;
     return WR_OK;
 }
 
-static wr_status take_value(const wr_field *field, const wr_text *text, int *line, char *value,
+static wr_status take_value(const wr_entry *entry, const wr_text *text, int *line, char *value,
                             void *to)
 {
-    if (field->type == WR_FIELD_LIST)
-        return take_list(field, text, line, value, to);
+    if (entry->type == WR_ENTRY_LIST)
+        return take_list(entry, text, line, value, to);
     if (!*value)
-        return wr_text_fail(text, *line, "%s has no value", field->key);
-    switch (field->type) {
-    case WR_FIELD_COUNT:
-        return take_count(field, text, *line, value, to);
-    case WR_FIELD_VECTOR:
-        return take_vector(field, text, *line, value, to);
-    case WR_FIELD_BOOL:
-        return wr_text_bool(text, *line, field->key, value, to);
-    case WR_FIELD_CHOICE:
-        return take_choice(field, text, *line, wr_trim(wr_unquote(value)), to);
-    case WR_FIELD_FILE:
+        return wr_text_fail(text, *line, "%s has no value", entry->key);
+    switch (entry->type) {
+    case WR_ENTRY_COUNT:
+        return take_count(entry, text, *line, value, to);
+    case WR_ENTRY_VECTOR:
+        return take_vector(entry, text, *line, value, to);
+    case WR_ENTRY_BOOL:
+        return wr_text_bool(text, *line, entry->key, value, to);
+    case WR_ENTRY_CHOICE:
+        return take_choice(entry, text, *line, wr_trim(wr_unquote(value)), to);
+    case WR_ENTRY_FILE:
         *(const char **)to = wr_trim(wr_unquote(value));
-        return wr_check_file_name(text, *line, field->key, *(const char **)to, true);
+        return wr_check_file_name(text, *line, entry->key, *(const char **)to, true);
     default:
-        return take_real(field, text, *line, value, to);
+        return take_real(entry, text, *line, value, to);
     }
 }
 
 wr_status wr_form_take(wr_form *form, wr_text *text, int *line, bool *taken)
 {
-    const wr_field *field = form->fields;
-    while (field->key && !starts_with_key(text->line[*line], field->key))
-        field++;
-    *taken = field->key != NULL;
+    const wr_entry *entry = form->entries;
+    while (entry->key && !starts_with_key(text->line[*line], entry->key))
+        entry++;
+    *taken = entry->key != NULL;
     if (!*taken)
         return WR_OK;
-    assert(field - form->fields < WR_MAX_FIELDS);
-    int *given = &form->line[field - form->fields];
+    assert(entry - form->entries < WR_MAX_ENTRIES);
+    int *given = &form->line[entry - form->entries];
     if (*given)
-        wr_text_notice(text, *line, "%s replaces the value on line %d", field->key, *given);
+        wr_text_notice(text, *line, "%s replaces the value on line %d", entry->key, *given);
     *given = *line;
-    char *value = wr_trim(text->line[*line] + strlen(field->key));
+    char *value = wr_trim(text->line[*line] + strlen(entry->key));
     if (*value == '=')
         value = wr_trim(value + 1);
-    return take_value(field, text, line, value, (char *)form->record + field->offset);
+    return take_value(entry, text, line, value, (char *)form->record + entry->offset);
 }
 
 /* The first word of a line that looks like `key value`, or else an empty word. */
@@ -200,15 +200,15 @@ static const char *apparent_key(char word[WORD_SIZE], const char *line)
     return leading(word, line, *value && *value != '{' ? length : 0);
 }
 
-wr_status wr_form_check_spelling(const wr_field *fields, const wr_text *text, int line)
+wr_status wr_form_check_spelling(const wr_entry *entries, const wr_text *text, int line)
 {
     char word[WORD_SIZE];
     if (!*apparent_key(word, text->line[line]))
         return WR_OK;
-    const wr_field *nearest = fields;
-    for (const wr_field *field = fields; field->key; field++)
-        if (wr_misspelling(word, field->key) < wr_misspelling(word, nearest->key))
-            nearest = field;
+    const wr_entry *nearest = entries;
+    for (const wr_entry *entry = entries; entry->key; entry++)
+        if (wr_misspelling(word, entry->key) < wr_misspelling(word, nearest->key))
+            nearest = entry;
     if (wr_misspelling(word, nearest->key) <= SLIPS)
         return wr_text_fail(text, line, "there is no key '%s'; did you mean %s?", word,
                             nearest->key);
@@ -230,17 +230,17 @@ void wr_key_file_skip(const wr_text *text, int line)
 wr_status wr_form_require(const wr_form *form, unsigned uses, const wr_text *text, int line,
                           const char *owner)
 {
-    for (const wr_field *field = form->fields; field->key; field++)
-        if ((field->needed_by & uses) && !form->line[field - form->fields])
+    for (const wr_entry *entry = form->entries; entry->key; entry++)
+        if ((entry->needed_by & uses) && !form->line[entry - form->entries])
             return wr_text_fail(text, line, "%s needs the key %s, which is missing", owner,
-                                field->key);
+                                entry->key);
     return WR_OK;
 }
 
 int wr_form_line(const wr_form *form, const char *key)
 {
-    const wr_field *field = form->fields;
-    while (strcmp(field->key, key) != 0)
-        field++;
-    return form->line[field - form->fields];
+    const wr_entry *entry = form->entries;
+    while (strcmp(entry->key, key) != 0)
+        entry++;
+    return form->line[entry - form->entries];
 }

@@ -3,38 +3,38 @@
 
 #include "case/text.h"
 
-typedef enum wr_field_type {
-    WR_FIELD_COUNT,  /* int, from 1 to `most` */
-    WR_FIELD_REAL,   /* double */
-    WR_FIELD_ABOVE0, /* double, positive */
-    WR_FIELD_FROM0,  /* double, not negative */
-    WR_FIELD_VECTOR, /* double[3] */
-    WR_FIELD_BOOL,   /* bool */
-    WR_FIELD_CHOICE, /* int: the place of the word in `choices` */
-    WR_FIELD_FILE,   /* const char *, into the text: a path that stays within inputATM/ */
-    WR_FIELD_LIST    /* wr_line_span: the lines between ( and ) */
-} wr_field_type;
+typedef enum wr_entry_type {
+    WR_ENTRY_COUNT,  /* int, from 1 to `most` */
+    WR_ENTRY_REAL,   /* double */
+    WR_ENTRY_ABOVE0, /* double, positive */
+    WR_ENTRY_FROM0,  /* double, not negative */
+    WR_ENTRY_VECTOR, /* double[3] */
+    WR_ENTRY_BOOL,   /* bool */
+    WR_ENTRY_CHOICE, /* int: the place of the word in `choices` */
+    WR_ENTRY_FILE,   /* const char *, into the text: a path that stays within inputATM/ */
+    WR_ENTRY_LIST    /* wr_line_span: the lines between ( and ) */
+} wr_entry_type;
 
 typedef struct wr_line_span {
     int first, last;
 } wr_line_span;
 
 /* A key, and where in a record its value goes. */
-typedef struct wr_field {
+typedef struct wr_entry {
     const char *key;
-    wr_field_type type;
+    wr_entry_type type;
     size_t offset;
     unsigned needed_by; /* the uses, as bits of the reader's own, for which it must be given */
     int most;
     const char *const *choices; /* ends in a null */
-} wr_field;
+} wr_entry;
 
-enum { WR_MAX_FIELDS = 48 };
+enum { WR_MAX_ENTRIES = 48 };
 
 typedef struct wr_form {
-    const wr_field *fields; /* ends in a null key */
+    const wr_entry *entries; /* ends in a null key */
     void *record;
-    int line[WR_MAX_FIELDS]; /* on which each field was last given, or 0 */
+    int line[WR_MAX_ENTRIES]; /* on which each entry was last given, or 0 */
 } wr_form;
 
 /* Takes comments and closing semicolons off every line, but leaves a comment from `!` on a line
@@ -45,12 +45,12 @@ void wr_key_file_clean(wr_text *text);
  * After a list `*line` is the list's last. */
 wr_status wr_form_take(wr_form *form, wr_text *text, int *line, bool *taken);
 
-/* For a line that no form took. It is an error if it misspells one of `fields`. */
-wr_status wr_form_check_spelling(const wr_field *fields, const wr_text *text, int line);
+/* For a line that no form took. It is an error if it misspells one of `entries`. */
+wr_status wr_form_check_spelling(const wr_entry *entries, const wr_text *text, int line);
 /* Gives a notice if such a line looks like a setting. */
 void wr_key_file_skip(const wr_text *text, int line);
 
-/* Fails, at `line`, on the first field that one of `uses` needs and `owner` has not given. */
+/* Fails, at `line`, on the first entry that one of `uses` needs and `owner` has not given. */
 wr_status wr_form_require(const wr_form *form, unsigned uses, const wr_text *text, int line,
                           const char *owner);
 

@@ -22,46 +22,46 @@ static const char *const pitch_controls[] = {"none", "gainScheduledPI", NULL};
 static const char *const yaw_controls[] = {"none", "timeYawTable", NULL};
 
 #define AT(member, uses) .offset = offsetof(type_file, member), .needed_by = (uses)
-static const wr_field fields[] = {
-    {"NumBl", WR_FIELD_COUNT, AT(type.blades, ALWAYS), .most = 100},
-    {"TipRad", WR_FIELD_ABOVE0, AT(type.tip_radius, ALWAYS)},
-    {"HubRad", WR_FIELD_FROM0, AT(type.hub_radius, ALWAYS)},
-    {"TowerHt", WR_FIELD_REAL, AT(type.tower_height, ALWAYS)},
-    {"Twr2Shft", WR_FIELD_REAL, AT(type.tower_to_shaft, ALWAYS)},
-    {"OverHang", WR_FIELD_REAL, AT(type.overhang, ALWAYS)},
-    {"UndSling", WR_FIELD_REAL, AT(type.underslung, ALWAYS)},
-    {"ShftTilt", WR_FIELD_REAL, AT(type.tilt, ALWAYS)},
-    {"PreCone", WR_FIELD_REAL, AT(type.cone, ALWAYS)},
-    {"TorqueControllerType", WR_FIELD_CHOICE, AT(type.torque_control, ALWAYS),
+static const wr_entry entries[] = {
+    {"NumBl", WR_ENTRY_COUNT, AT(type.blades, ALWAYS), .most = 100},
+    {"TipRad", WR_ENTRY_ABOVE0, AT(type.tip_radius, ALWAYS)},
+    {"HubRad", WR_ENTRY_FROM0, AT(type.hub_radius, ALWAYS)},
+    {"TowerHt", WR_ENTRY_REAL, AT(type.tower_height, ALWAYS)},
+    {"Twr2Shft", WR_ENTRY_REAL, AT(type.tower_to_shaft, ALWAYS)},
+    {"OverHang", WR_ENTRY_REAL, AT(type.overhang, ALWAYS)},
+    {"UndSling", WR_ENTRY_REAL, AT(type.underslung, ALWAYS)},
+    {"ShftTilt", WR_ENTRY_REAL, AT(type.tilt, ALWAYS)},
+    {"PreCone", WR_ENTRY_REAL, AT(type.cone, ALWAYS)},
+    {"TorqueControllerType", WR_ENTRY_CHOICE, AT(type.torque_control, ALWAYS),
      .choices = torque_controls},
-    {"PitchControllerType", WR_FIELD_CHOICE, AT(type.pitch_control, ALWAYS),
+    {"PitchControllerType", WR_ENTRY_CHOICE, AT(type.pitch_control, ALWAYS),
      .choices = pitch_controls},
-    {"YawControllerType", WR_FIELD_CHOICE, AT(type.yaw_control, ALWAYS), .choices = yaw_controls},
-    {"GBRatio", WR_FIELD_FROM0, AT(type.gear_ratio, TORQUE | PITCH)},
-    {"BladeIner", WR_FIELD_FROM0, AT(type.blade_inertia, TORQUE)},
-    {"HubIner", WR_FIELD_FROM0, AT(type.hub_inertia, TORQUE)},
-    {"GenIner", WR_FIELD_FROM0, AT(type.generator_inertia, TORQUE)},
-    {"CutInGenSpeed", WR_FIELD_FROM0, AT(type.torque.cut_in_speed, TORQUE)},
-    {"Region2StartGenSpeed", WR_FIELD_FROM0, AT(type.torque.region2_start, TORQUE)},
-    {"Region2EndGenSpeed", WR_FIELD_FROM0, AT(type.torque.region2_end, TORQUE)},
-    {"RatedGenSpeed", WR_FIELD_FROM0, AT(type.torque.rated_speed, TORQUE | PITCH)},
-    {"CutInGenTorque", WR_FIELD_REAL, AT(type.torque.cut_in_torque, TORQUE)},
-    {"RatedGenTorque", WR_FIELD_FROM0, AT(type.torque.rated_torque, TORQUE)},
-    {"KGen", WR_FIELD_FROM0, AT(type.torque.gain, TORQUE)},
-    {"RateLimitGenTorque", WR_FIELD_FROM0, AT(type.torque.rate_limit, TORQUE)},
-    {"TorqueControllerRelax", WR_FIELD_FROM0, AT(type.torque.relaxation, TORQUE)},
-    {"PitchControlAngleMin", WR_FIELD_REAL, AT(type.pitch.least, PITCH)},
-    {"PitchControlAngleMax", WR_FIELD_REAL, AT(type.pitch.most, PITCH)},
-    {"PitchControlAngleK", WR_FIELD_FROM0, AT(type.pitch.half_gain_angle, PITCH)},
-    {"PitchControlKP0", WR_FIELD_FROM0, AT(type.pitch.proportional, PITCH)},
-    {"PitchControlKI0", WR_FIELD_FROM0, AT(type.pitch.integral, PITCH)},
-    {"YawControllerFile", WR_FIELD_FILE, AT(yaw_file, YAW)},
-    {"Airfoils", WR_FIELD_LIST, AT(airfoils, ALWAYS)},
-    {"BladeData", WR_FIELD_LIST, AT(blade_data, OWN_BLADE)},
-    {"AeroDynBlade", WR_FIELD_FILE, AT(aerodyn_blade, 0)},
-    {"InCol_Alfa", WR_FIELD_COUNT, AT(aerodyn_columns[WR_POLAR_ANGLE], 0), .most = 64},
-    {"InCol_Cl", WR_FIELD_COUNT, AT(aerodyn_columns[WR_POLAR_LIFT], 0), .most = 64},
-    {"InCol_Cd", WR_FIELD_COUNT, AT(aerodyn_columns[WR_POLAR_DRAG], 0), .most = 64},
+    {"YawControllerType", WR_ENTRY_CHOICE, AT(type.yaw_control, ALWAYS), .choices = yaw_controls},
+    {"GBRatio", WR_ENTRY_FROM0, AT(type.gear_ratio, TORQUE | PITCH)},
+    {"BladeIner", WR_ENTRY_FROM0, AT(type.blade_inertia, TORQUE)},
+    {"HubIner", WR_ENTRY_FROM0, AT(type.hub_inertia, TORQUE)},
+    {"GenIner", WR_ENTRY_FROM0, AT(type.generator_inertia, TORQUE)},
+    {"CutInGenSpeed", WR_ENTRY_FROM0, AT(type.torque.cut_in_speed, TORQUE)},
+    {"Region2StartGenSpeed", WR_ENTRY_FROM0, AT(type.torque.region2_start, TORQUE)},
+    {"Region2EndGenSpeed", WR_ENTRY_FROM0, AT(type.torque.region2_end, TORQUE)},
+    {"RatedGenSpeed", WR_ENTRY_FROM0, AT(type.torque.rated_speed, TORQUE | PITCH)},
+    {"CutInGenTorque", WR_ENTRY_REAL, AT(type.torque.cut_in_torque, TORQUE)},
+    {"RatedGenTorque", WR_ENTRY_FROM0, AT(type.torque.rated_torque, TORQUE)},
+    {"KGen", WR_ENTRY_FROM0, AT(type.torque.gain, TORQUE)},
+    {"RateLimitGenTorque", WR_ENTRY_FROM0, AT(type.torque.rate_limit, TORQUE)},
+    {"TorqueControllerRelax", WR_ENTRY_FROM0, AT(type.torque.relaxation, TORQUE)},
+    {"PitchControlAngleMin", WR_ENTRY_REAL, AT(type.pitch.least, PITCH)},
+    {"PitchControlAngleMax", WR_ENTRY_REAL, AT(type.pitch.most, PITCH)},
+    {"PitchControlAngleK", WR_ENTRY_FROM0, AT(type.pitch.half_gain_angle, PITCH)},
+    {"PitchControlKP0", WR_ENTRY_FROM0, AT(type.pitch.proportional, PITCH)},
+    {"PitchControlKI0", WR_ENTRY_FROM0, AT(type.pitch.integral, PITCH)},
+    {"YawControllerFile", WR_ENTRY_FILE, AT(yaw_file, YAW)},
+    {"Airfoils", WR_ENTRY_LIST, AT(airfoils, ALWAYS)},
+    {"BladeData", WR_ENTRY_LIST, AT(blade_data, OWN_BLADE)},
+    {"AeroDynBlade", WR_ENTRY_FILE, AT(aerodyn_blade, 0)},
+    {"InCol_Alfa", WR_ENTRY_COUNT, AT(aerodyn_columns[WR_POLAR_ANGLE], 0), .most = 64},
+    {"InCol_Cl", WR_ENTRY_COUNT, AT(aerodyn_columns[WR_POLAR_LIFT], 0), .most = 64},
+    {"InCol_Cd", WR_ENTRY_COUNT, AT(aerodyn_columns[WR_POLAR_DRAG], 0), .most = 64},
     {0}};
 
 /* A type file while it is being read. */
@@ -87,7 +87,7 @@ static wr_status read_keys(reader *r)
         bool taken;
         WR_TRY(wr_form_take(&r->form, &r->text, &line, &taken));
         if (!taken) {
-            WR_TRY(wr_form_check_spelling(fields, &r->text, line));
+            WR_TRY(wr_form_check_spelling(entries, &r->text, line));
             wr_key_file_skip(&r->text, line);
         }
     }
@@ -245,7 +245,7 @@ wr_status wr_turbine_type_read(const char *folder, const char *name, wr_log *log
                                wr_turbine_type *type)
 {
     reader r = {.folder = folder, .file = {.type = {.name = name}, .aerodyn_columns = {1, 2, 3}}};
-    r.form = (wr_form){.fields = fields, .record = &r.file};
+    r.form = (wr_form){.entries = entries, .record = &r.file};
     char path[WR_PATH_SIZE];
     WR_TRY(wr_path_join(path, log, folder, "%s", name));
     WR_TRY(wr_text_read(path, log, &r.text));
