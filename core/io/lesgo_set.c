@@ -1,5 +1,6 @@
 #include "io/lesgo_set.h"
 
+#include "base/real.h"
 #include "case/table.h"
 #include "io/replace.h"
 #include "io/text_series.h"
@@ -249,7 +250,7 @@ static wr_status write_grid(const wr_lesgo_set *set)
 wr_status wr_lesgo_set_write(const wr_lesgo_set *set, wr_lesgo_source source, void *context)
 {
     const set_writer writer = {set, source, context,
-                               malloc((size_t)set->grid.nx * set->grid.ny * sizeof(double))};
+                               malloc(wr_level_points(set->grid) * sizeof(double))};
     wr_status status = writer.plane ? WR_OK : wr_out_of_memory(set->log);
     for (int slab = 0; slab < set->slabs && status == WR_OK; slab++)
         status = draft_slab(&writer, slab);

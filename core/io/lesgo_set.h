@@ -2,9 +2,9 @@
  * plane of [ny][nx] at a time, and levels count from the floor whichever slab holds them. */
 #pragma once
 
+#include "base/grid.h"
 #include "base/path.h"
 #include "io/record.h"
-#include "spectral/spectral.h"
 
 /* The fields of vel.out, in order. */
 enum {

@@ -18,7 +18,7 @@ static wr_status path_of(wr_sim *sim, const char *name, char path[WR_PATH_SIZE])
 
 static void shift_plane(wr_grid grid, double shift, double *plane)
 {
-    for (size_t n = 0; n < (size_t)grid.nx * grid.ny; n++)
+    for (size_t n = 0; n < wr_level_points(grid); n++)
         plane[n] += shift;
 }
 
@@ -144,7 +144,7 @@ static wr_status write_controller(wr_sim *sim, const wr_coriolis *coriolis)
 
 static wr_status write_integral_wall(wr_sim *sim, const wr_integral_wall_args *wall)
 {
-    const int64_t plane_bytes = (int64_t)sim->grid.nx * sim->grid.ny * (int64_t)sizeof(double);
+    const int64_t plane_bytes = (int64_t)(wr_level_points(sim->grid) * sizeof(double));
     char path[WR_PATH_SIZE];
     wr_replacement file;
     WR_TRY(path_of(sim, "iwm_checkPoint.dat", path));

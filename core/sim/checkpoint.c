@@ -117,7 +117,7 @@ static wr_status read_header(wr_archive *archive, wr_log *log, wr_grid *grid, wr
     WR_TRY(pass_header((wr_passage){archive, false}, &g, clock));
     if (g.nx < 2 || g.ny < 2 || g.nz < 1 || g.nx % 2 || g.ny % 2 || !(g.lx > 0) || !(g.ly > 0) ||
         !(g.lz > 0) || clock->step < 0 ||
-        wr_archive_count(archive, state_names[0]) / g.nz != (g.nx + (size_t)2) * g.ny)
+        wr_archive_count(archive, state_names[0]) / g.nz != wr_level_coefficients(g))
         return wr_fail(log, WR_BAD_INPUT, "%s: its grid or its clock makes no sense",
                        wr_archive_path(archive));
     *grid = wr_grid_make(g.nx, g.ny, g.nz, g.lx, g.ly, g.lz);
@@ -219,7 +219,7 @@ static wr_status prepare_old_modes(old_modes *old, wr_log *log)
 {
     const wr_spectral_options options = {
         .transforms = WR_TRANSFORMS_LIBRARY, .fused_axis = WR_FUSE_X, .slab_depth = 1};
-    old->modes = malloc((old->grid.nx + (size_t)2) * old->grid.ny * sizeof *old->modes);
+    old->modes = malloc(wr_level_coefficients(old->grid) * sizeof *old->modes);
     if (!old->modes)
         return wr_out_of_memory(log);
     WR_TRY(wr_device_open("host", WR_DOUBLE, log, &old->host));

@@ -72,7 +72,7 @@ typedef struct exporter {
 
 static wr_status fill(const wr_sim *sim, double value, double *plane)
 {
-    for (size_t n = 0; n < (size_t)sim->grid.nx * sim->grid.ny; n++)
+    for (size_t n = 0; n < wr_level_points(sim->grid); n++)
         plane[n] = value;
     return WR_OK;
 }

@@ -19,14 +19,9 @@ static wr_status find_field(wr_sim *sim, const char *name, wr_field *field)
                    name);
 }
 
-static size_t plane_points(const wr_sim *sim)
-{
-    return (size_t)sim->grid.nx * sim->grid.ny;
-}
-
 static wr_status read_level(wr_sim *sim, wr_field field, int level, double *values)
 {
-    const size_t points = plane_points(sim);
+    const size_t points = wr_level_points(sim->grid);
     const wr_scene scene = wr_sim_scene(sim);
     if (wr_owns(sim->spectral, level)) {
         WR_TRY(wr_get_synthesized(sim->spectral, WR_AT_output_planes,
@@ -47,8 +42,8 @@ wr_status wr_sim_read_levels(wr_sim *sim, const char *field, int first, int coun
                        "%s has the levels 0 to %d, so %d cannot be read from level %d", field,
                        levels - 1, count, first);
     for (int n = 0; n < count; n++)
-        WR_TRY(wr_ranks_fail(sim->ranks,
-                             read_level(sim, found, first + n, values + n * plane_points(sim))));
+        WR_TRY(wr_ranks_fail(sim->ranks, read_level(sim, found, first + n,
+                                                    values + n * wr_level_points(sim->grid))));
     return WR_OK;
 }
 
@@ -65,7 +60,7 @@ wr_status wr_sim_read_plane(wr_sim *sim, const char *field, double height, doubl
         wr_levels_around(sim->grid, wr_field_table[found].on_faces ? WR_Z : WR_X, height / z_i);
     WR_TRY(wr_ranks_fail(sim->ranks, read_level(sim, found, z.low, values)));
     WR_TRY(wr_ranks_fail(sim->ranks, read_level(sim, found, z.high, sim->plane)));
-    for (size_t n = 0; n < plane_points(sim); n++)
+    for (size_t n = 0; n < wr_level_points(sim->grid); n++)
         values[n] = wr_blend(values[n], sim->plane[n], z.t);
     return WR_OK;
 }

@@ -12,17 +12,6 @@ typedef struct window {
     int level[2];
 } window;
 
-static bool same_length(double a, double b)
-{
-    return fabs(a - b) <= 1e-14 * a; /* uniform_spacing may round otherwise elsewhere */
-}
-
-bool wr_same_grid(wr_grid a, wr_grid b)
-{
-    return a.nx == b.nx && a.ny == b.ny && a.nz == b.nz && same_length(a.lx, b.lx) &&
-           same_length(a.ly, b.ly) && same_length(a.lz, b.lz);
-}
-
 static wr_status fetch(const wr_old_velocity *old, window *held, int axis, int level)
 {
     if (held->level[level % 2] == level)
@@ -68,7 +57,7 @@ static wr_status regrid_levels(wr_sim *sim, const wr_old_velocity *old, window h
 
 wr_status wr_regrid_field(wr_sim *sim, const wr_old_velocity *old, int axis, wr_spectrum field)
 {
-    const size_t points = (size_t)old->grid.nx * old->grid.ny;
+    const size_t points = wr_level_points(old->grid);
     double *planes = malloc(2 * points * sizeof *planes);
     if (!planes)
         return wr_out_of_memory(&sim->log);

@@ -10,9 +10,6 @@ typedef struct wr_old_velocity {
     void *context;
 } wr_old_velocity;
 
-/* Whether a field of one grid is, as it stands, a field of the other. */
-bool wr_same_grid(wr_grid a, wr_grid b);
-
 /* Sets the velocity. A point keeps its position, so the old domain is tiled or cut, and its end
  * levels are carried on beyond it. */
 wr_status wr_regrid(wr_sim *sim, const wr_old_velocity *old);

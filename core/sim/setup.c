@@ -243,7 +243,7 @@ static wr_status allocate_host_buffers(wr_sim *sim)
     const size_t turbines = (size_t)wr_turbines_count(sim->turbines) + 1;
     if (sim->plane) /* from an attempt with a damaged checkpoint */
         return WR_OK;
-    sim->plane = malloc((sim->grid.nx + (size_t)2) * sim->grid.ny * sizeof *sim->plane);
+    sim->plane = malloc(wr_level_coefficients(sim->grid) * sizeof *sim->plane);
     sim->readings = calloc(turbines, sizeof *sim->readings);
     sim->turbine_states = calloc(turbines, sizeof *sim->turbine_states);
     return sim->plane && sim->readings && sim->turbine_states ? WR_OK : wr_out_of_memory(&sim->log);

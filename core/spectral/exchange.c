@@ -13,7 +13,7 @@ static size_t plane_bytes(const wr_spectral *spectral)
 
 static size_t modes_bytes(const wr_spectral *spectral)
 {
-    return (size_t)(spectral->grid.nx + 2) * spectral->grid.ny * sizeof(double);
+    return wr_level_coefficients(spectral->grid) * sizeof(double);
 }
 
 static wr_status exchange_plane(wr_spectral *spectral, wr_planes field, int level, bool to_host)

@@ -10,11 +10,6 @@
 /* The cells in a slab of the fused route: enough to fill a large GPU between two launches. */
 enum { FUSED_SLAB_CELLS = 1 << 25 };
 
-wr_grid wr_grid_make(int nx, int ny, int nz, double lx, double ly, double lz)
-{
-    return (wr_grid){nx, ny, nz, lx, ly, lz, lx / nx, ly / ny, lz / nz};
-}
-
 static wr_status try_fused_route(wr_spectral *spectral, wr_spectral_options options)
 {
     wr_device *device = spectral->device;
@@ -104,8 +99,7 @@ static wr_status set_up(wr_spectral *spectral, wr_spectral_options options)
     WR_TRY(require_one_layout(spectral));
     WR_TRY(make_column(spectral));
     WR_TRY(wr_planes_alloc(spectral, (wr_levels){0, 1}, &spectral->route->plane));
-    WR_TRY(wr_alloc(spectral->device,
-                    (size_t)(spectral->grid.nx + 2) * spectral->grid.ny * sizeof(double),
+    WR_TRY(wr_alloc(spectral->device, wr_level_coefficients(spectral->grid) * sizeof(double),
                     &spectral->route->staging));
     return wr_transforms_reserve(spectral, 0);
 }

@@ -1,16 +1,10 @@
 /* The grid on a device: its layout, its fields, and the choice of route through the transforms. */
 #pragma once
 
+#include "base/grid.h"
 #include "device/device.h"
 #include "parallel/links.h"
 #include "spectral/layout.h"
-
-/* Centres k = 0 .. nz - 1 carry u, v and p; faces k = 0 .. nz carry w. Lengths are in z_i. */
-typedef struct wr_grid {
-    int nx, ny, nz;
-    double lx, ly, lz;
-    double dx, dy, dz;
-} wr_grid;
 
 /* Levels first .. first + count - 1. */
 typedef struct wr_levels {
@@ -41,8 +35,6 @@ typedef struct wr_spectral {
     int slab_depth;
     wr_route *route;
 } wr_spectral;
-
-wr_grid wr_grid_make(int nx, int ny, int nz, double lx, double ly, double lz);
 
 /* Set-up has three parts: this, then the creation of every module, then wr_spectral_commit, which
  * allocates the scratch and compiles the kernels that the modules asked for. No transform may run
