@@ -103,7 +103,7 @@ static void write_description(json *out, const wr_description *run)
     leave(out, ']');
     number(out, "cells", (double)run->cells);
     number(out, "device_bytes", (double)run->device_bytes);
-    number(out, "bytes_per_cell", (double)run->device_bytes * run->ranks / (double)run->cells);
+    number(out, "bytes_per_cell", bytes_a_cell(run));
     number(out, "first_step", (double)run->first_step);
 }
 

@@ -32,7 +32,7 @@ void print_backends(void)
             printf("%-8s unavailable  %s\n", state.name, state.detail);
 }
 
-static double bytes_a_cell(const wr_description *run)
+double bytes_a_cell(const wr_description *run)
 {
     return (double)run->device_bytes * run->ranks / (double)run->cells;
 }

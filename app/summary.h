@@ -6,6 +6,7 @@
 const char *precision_name(wr_precision precision);
 const char *exchange_name(const wr_description *run);
 const char *transforms_name(wr_transforms transforms);
+double bytes_a_cell(const wr_description *run);
 
 void print_backends(void);
 void print_description(const wr_description *run);

@@ -69,7 +69,7 @@ static wr_status steer(wr_coriolis *coriolis, double dt)
 {
     const wr_config *config = coriolis->flow->config;
     const wr_coriolis_config *gains = &config->coriolis;
-    const double time_unit = config->domain.z_i / config->model.u_star;
+    const double time_unit = wr_seconds(config, 1);
     WR_TRY(wr_mailbox_wait(coriolis->flow->spectral->device, &coriolis->mean_wind));
     double *wind = coriolis->mean_wind.host;
     WR_TRY(wr_ranks_sum(coriolis->flow->spectral->ranks, wind, 2));

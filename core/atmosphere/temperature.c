@@ -88,7 +88,7 @@ wr_status wr_temperature_start(wr_temperature *temperature)
     const wr_config *config = temperature->flow->config;
     const wr_levels centres = wr_centres(spectral);
     WR_TRY(require_profile(config, spectral->device->log));
-    for (int k = centres.first; k < centres.first + centres.count; k++) {
+    for (int k = centres.first; k < wr_levels_end(centres); k++) {
         const double z = (k + 0.5) * spectral->grid.dz * config->domain.z_i;
         const wr_shift_mean_args args = {temperature->theta,
                                          theta_of(config, profile_at(&config->scalars, z))};

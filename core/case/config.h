@@ -169,6 +169,18 @@ typedef struct wr_config {
     int *origins;              /* where each key was set; see wr_config_fail */
 } wr_config;
 
+/* A time in z_i / u_star, in s. */
+static inline double wr_seconds(const wr_config *config, double time)
+{
+    return time * config->domain.z_i / config->model.u_star;
+}
+
+/* MODEL sgs_model, or 0 without a subgrid model. */
+static inline int wr_subgrid_model(const wr_config *config)
+{
+    return config->model.sgs ? config->model.sgs_model : 0;
+}
+
 /* Every key at its default, in the folder ".". There is nothing to free. */
 void wr_config_defaults(wr_config *config);
 

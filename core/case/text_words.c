@@ -1,4 +1,5 @@
 /* Lines into words, and the comparison of words. */
+#include "base/real.h"
 #include "case/text.h"
 
 #include <limits.h>
@@ -74,11 +75,6 @@ bool wr_same_word(const char *a, const char *b)
     return *a == *b;
 }
 
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
 int wr_misspelling(const char *word, const char *known)
 {
     if (strlen(word) > LONGEST_NAME || strlen(known) > LONGEST_NAME)
@@ -92,10 +88,10 @@ int wr_misspelling(const char *word, const char *known)
                 continue;
             }
             const int a = wr_lower(word[i - 1]), b = wr_lower(known[j - 1]);
-            int best = least(edits[i - 1][j], edits[i][j - 1]) + 1;
-            best = least(best, edits[i - 1][j - 1] + (a != b));
+            int best = wr_min_int(edits[i - 1][j], edits[i][j - 1]) + 1;
+            best = wr_min_int(best, edits[i - 1][j - 1] + (a != b));
             if (i > 1 && j > 1 && a == wr_lower(known[j - 2]) && b == wr_lower(word[i - 2]))
-                best = least(best, edits[i - 2][j - 2] + 1);
+                best = wr_min_int(best, edits[i - 2][j - 2] + 1);
             edits[i][j] = best;
         }
     return edits[m][n] <= 1 + n / 4 ? edits[m][n] : INT_MAX;

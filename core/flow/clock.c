@@ -27,7 +27,7 @@ wr_weights wr_clock_tick(wr_clock *clock, const wr_config *config, double rate)
                                                        : fixed_step(clock, config->time.dt);
     clock->step++;
     clock->time += clock->dt;
-    clock->seconds += clock->dt * config->domain.z_i / config->model.u_star;
+    clock->seconds += wr_seconds(config, clock->dt);
     clock->has_history = true;
     return weights;
 }

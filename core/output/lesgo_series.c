@@ -50,7 +50,7 @@ static wr_status write_wall_stress(const wr_scene *scene)
     for (int side = 0; side < 2 && wr_scene_writes(scene); side++) {
         char path[WR_PATH_SIZE];
         const double size = hypot(stress[side][0], stress[side][1]),
-                     dt = clock->dt * config->domain.z_i / config->model.u_star;
+                     dt = wr_seconds(config, clock->dt);
         const double row[] = {
             (double)clock->step, clock->time, clock->seconds, turnovers, clock->dt, dt, 1, size};
         WR_TRY(wr_output_path(scene, path, "%s", stress_files[side]));

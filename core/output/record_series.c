@@ -19,7 +19,7 @@ static wr_status sample(wr_recorder *self, const wr_clock *clock, double *values
     WR_TRY(scene->energy(scene->sim, &energy));
     WR_TRY(wr_flow_divergence(scene->flow, &divergence));
     WR_TRY(wr_walls_mean_stress(scene->flow, stress));
-    *values++ = clock->dt * length / speed;
+    *values++ = wr_seconds(scene->config, clock->dt);
     *values++ = cfl;
     *values++ = energy * speed * speed;
     *values++ = divergence * speed / length;

@@ -110,7 +110,7 @@ wr_status wr_sgs_create(wr_flow *flow, wr_sgs **out)
     if (!sgs)
         return wr_out_of_memory(flow->spectral->device->log);
     sgs->flow = flow;
-    sgs->model = flow->config->model.sgs ? flow->config->model.sgs_model : 0;
+    sgs->model = wr_subgrid_model(flow->config);
     sgs->schedule.cold = true;
     const wr_status status = set_up(sgs);
     if (status == WR_OK)

@@ -83,7 +83,7 @@ static wr_status pass_subgrid_field(wr_sim *sim, wr_passage p, wr_sgs_field fiel
 
 static wr_status pass_subgrid(wr_sim *sim, wr_passage p)
 {
-    const int model = sim->config.model.sgs ? sim->config.model.sgs_model : 0;
+    const int model = wr_subgrid_model(&sim->config);
     int saved_model = model;
     WR_TRY(wr_pass_int(p, "subgrid/model", &saved_model));
     if (saved_model != model) {

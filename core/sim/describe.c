@@ -30,7 +30,7 @@ const char *wr_sim_error(const wr_sim *sim)
     return sim ? sim->log.error : "out of host memory";
 }
 
-static const char *subgrid_model(const wr_model_config *model)
+static const char *subgrid_model(const wr_config *config)
 {
     static const char *const names[] = {"none",
                                         "Smagorinsky",
@@ -38,7 +38,7 @@ static const char *subgrid_model(const wr_model_config *model)
                                         "scale-dependent dynamic",
                                         "Lagrangian scale-similar",
                                         "Lagrangian scale-dependent"};
-    return names[model->sgs ? model->sgs_model : 0];
+    return names[wr_subgrid_model(config)];
 }
 
 static const char *inflow(const wr_flow_cond_config *conditions)
@@ -63,7 +63,7 @@ wr_description wr_sim_describe(const wr_sim *sim)
         .points = {grid.nx, grid.ny, grid.nz},
         .cells = (long long)grid.nx * grid.ny * grid.nz,
         .size = {grid.lx * z_i, grid.ly * z_i, grid.lz * z_i},
-        .subgrid_model = subgrid_model(&config->model),
+        .subgrid_model = subgrid_model(config),
         .disks = sim->stock.disks,
         .lines = sim->stock.lines,
         .device_bytes = sim->stock.bytes,
@@ -109,6 +109,6 @@ wr_status wr_sim_fits(wr_sim *sim)
 wr_progress wr_sim_progress(const wr_sim *sim)
 {
     const wr_clock *clock = &sim->clock;
-    const double time_unit = sim->config.domain.z_i / sim->config.model.u_star;
+    const double time_unit = wr_seconds(&sim->config, 1);
     return (wr_progress){clock->step, clock->seconds, clock->dt * time_unit, clock->cfl};
 }

@@ -17,7 +17,7 @@ static wr_status load_vector(wr_sim *sim, wr_lesgo_set *set, int first, const wr
 {
     const wr_levels levels = wr_centres(sim->spectral); /* the top face is zero */
     for (int axis = 0; axis < 3; axis++)
-        for (int k = levels.first; k < levels.first + levels.count; k++) {
+        for (int k = levels.first; k < wr_levels_end(levels); k++) {
             WR_TRY(wr_lesgo_set_read(set, first + axis, k, sim->plane));
             WR_TRY(wr_put_analyzed(sim->spectral, WR_AT_state, to[axis], k, sim->plane));
         }
@@ -31,7 +31,7 @@ static wr_status load_subgrid(wr_sim *sim, wr_lesgo_set *set)
         if (!wr_sgs_carries(sim->sgs, field))
             continue;
         const wr_levels levels = wr_sgs_levels(sim->sgs, field);
-        for (int k = levels.first; k < levels.first + levels.count; k++) {
+        for (int k = levels.first; k < wr_levels_end(levels); k++) {
             WR_TRY(wr_lesgo_set_read(set, WR_LESGO_SUBGRID + (int)field, k, sim->plane));
             WR_TRY(wr_sgs_put(sim->sgs, field, k, sim->plane));
         }

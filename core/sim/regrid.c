@@ -44,7 +44,7 @@ static wr_status regrid_levels(wr_sim *sim, const wr_old_velocity *old, window h
                                wr_spectrum field)
 {
     const wr_levels levels = wr_sim_levels(sim, axis);
-    for (int k = levels.first; k < levels.first + levels.count; k++) {
+    for (int k = levels.first; k < wr_levels_end(levels); k++) {
         const wr_neighbours z =
             wr_levels_around(old->grid, axis, (k + wr_lowest_height(axis)) * sim->grid.dz);
         WR_TRY(fetch(old, &held, axis, z.low));

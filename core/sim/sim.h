@@ -96,5 +96,5 @@ static inline wr_levels wr_sim_levels(const wr_sim *sim, int axis)
 /* Whether the subgrid model updates its coefficient every cs_count steps. */
 static inline bool wr_sim_is_dynamic(const wr_sim *sim)
 {
-    return sim->config.model.sgs && sim->config.model.sgs_model > 1;
+    return wr_subgrid_model(&sim->config) > 1;
 }

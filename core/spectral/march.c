@@ -192,7 +192,7 @@ static wr_status run_slab(march *m, wr_levels ticks)
     if (m->advance) { /* level k needs ticks k and k + 1 */
         const int first = wr_max_int(ticks.first - 1, m->advanced.first);
         advance = (wr_advance_pass){m->passes[0], m->passes[1], *m->advance, first,
-                                    ticks.first + ticks.count - 1 - first};
+                                    wr_levels_end(ticks) - 1 - first};
         stages[count - 1].args = &advance;
         count -= advance.levels <= 0;
     }
@@ -238,7 +238,7 @@ static wr_status run_slabs(march *m, wr_levels ticks)
     while (depth > 1 && scratch_bytes(m, depth) > wr_scratch_left(m->spectral))
         depth--;
     WR_TRY(borrow_passes(m, depth, depth == ticks.count));
-    const int end = ticks.first + ticks.count;
+    const int end = wr_levels_end(ticks);
     for (int first = ticks.first; first < end; first += depth) {
         if (first > ticks.first)
             WR_TRY(hand_over(m));
@@ -283,5 +283,5 @@ wr_status wr_advance(wr_spectral *spectral, wr_job sources, wr_job fluxes,
     m.advanced = levels;
     /* Of the first level's own tick only the face is used, which reaches back one tick. */
     const int first = wr_max_int(levels.first - 1, 0);
-    return run(&m, (wr_levels){first, levels.first + levels.count + 1 - first});
+    return run(&m, (wr_levels){first, wr_levels_end(levels) + 1 - first});
 }

@@ -13,7 +13,7 @@ wr_schedule wr_schedule_every(const wr_config *config, int stride, wr_list secon
                          .interval = seconds.count > 0 ? seconds.values[0] : 0,
                          .start = seconds.count > 1 ? seconds.values[1] : 0,
                          .end = seconds.count > 2 ? seconds.values[2] : INFINITY,
-                         .time_unit = config->domain.z_i / config->model.u_star};
+                         .time_unit = wr_seconds(config, 1)};
 }
 
 wr_schedule wr_schedule_within(const wr_config *config, bool on, int first, int last, int stride,

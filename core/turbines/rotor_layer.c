@@ -21,7 +21,7 @@ wr_rotor_box wr_rotor_box_around(const wr_spectral *spectral, const double centr
     const wr_levels centres = wr_all_centres(spectral);
     const double lowest = fmax(floor((centre[2] - reach[2]) / grid->dz), centres.first);
     const double highest =
-        fmin(floor((centre[2] + reach[2]) / grid->dz), centres.first + centres.count - 1);
+        fmin(floor((centre[2] + reach[2]) / grid->dz), wr_levels_end(centres) - 1);
     box.first[2] = (int)lowest;
     box.count[2] = (int)(highest - lowest) + 1;
     return box;
@@ -158,7 +158,7 @@ wr_status wr_rotor_layer_request_wind(wr_rotor_layer *layer)
     for (int axis = 0; axis < 3; axis++)
         sources[axis] = wr_source_resolved(flow->velocity[axis]);
     WR_TRY(wr_synthesize(flow->spectral, sources, layer->wind, 3, layer->levels));
-    const wr_levels face_above = {layer->levels.first + layer->levels.count, 1};
+    const wr_levels face_above = {wr_levels_end(layer->levels), 1};
     return wr_synthesize(flow->spectral, &sources[WR_Z], &layer->wind[WR_Z], 1, face_above);
 }
 

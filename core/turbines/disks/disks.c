@@ -112,7 +112,7 @@ static wr_status follow_schedules(wr_disks *disks, const wr_clock *clock)
 /* The share that a step of `dt` renews in the filtered wind. */
 static double filter_renewal(const wr_config *config, double dt)
 {
-    const double seconds = dt * config->domain.z_i / config->model.u_star;
+    const double seconds = wr_seconds(config, dt);
     const double time_constant = config->turbines.t_avg_dim;
     return time_constant > 0 ? seconds / (time_constant + seconds) : 1;
 }

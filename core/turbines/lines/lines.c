@@ -11,16 +11,11 @@ static bool wanted(const wr_config *config)
     return config->windrow.lines;
 }
 
-static double in_seconds(const wr_line_farm *farm, double time)
-{
-    return time * farm->config->domain.z_i / farm->config->model.u_star;
-}
-
 static void watch_tip_travel(wr_line_farm *farm, double dt)
 {
     if (!farm->warned_of_travel)
         farm->warned_of_travel = wr_lines_warn_of_tip_travel(
-            &farm->array, farm->rotors, wr_extent_of(farm->config), in_seconds(farm, dt));
+            &farm->array, farm->rotors, wr_extent_of(farm->config), wr_seconds(farm->config, dt));
 }
 
 static wr_status create_rotors(wr_line_farm *farm)
@@ -99,7 +94,7 @@ static wr_status sample(void *self, const wr_clock *clock)
 {
     wr_line_farm *farm = self;
     for (wr_rotor *rotor = farm->rotors; rotor < farm->rotors + farm->count; rotor++) {
-        wr_rotor_advance(rotor, clock->seconds, in_seconds(farm, clock->dt));
+        wr_rotor_advance(rotor, clock->seconds, wr_seconds(farm->config, clock->dt));
         WR_TRY(check_finite(farm, rotor, clock->step));
     }
     return renews(farm, clock->step) ? wr_grid_link_sample(&farm->link) : WR_OK;
@@ -122,7 +117,7 @@ static wr_status add_force(void *self, const wr_clock *clock, wr_weights weights
     wr_line_farm *farm = self;
     if (renews(farm, clock->step))
         WR_TRY(renew(farm, clock->step));
-    const double dt = in_seconds(farm, clock->dt);
+    const double dt = wr_seconds(farm->config, clock->dt);
     for (wr_rotor *rotor = farm->rotors; rotor < farm->rotors + farm->count; rotor++) {
         rotor->state.energy += wr_rotor_power(rotor) * dt;
         rotor->state.elapsed += dt;
