@@ -34,6 +34,11 @@ wr_status wr_path_join(char path[WR_PATH_SIZE], wr_log *log, const char *folder,
     return WR_OK;
 }
 
+wr_status wr_path_from(char path[WR_PATH_SIZE], wr_log *log, const char *folder, const char *given)
+{
+    return wr_path_join(path, log, *given == '/' ? "" : folder, "%s", given);
+}
+
 void wr_path_parent(char parent[WR_PATH_SIZE], const char *path)
 {
     const char *slash = strrchr(path, '/');

@@ -12,6 +12,9 @@ enum { WR_PATH_SIZE = 4096 };
 wr_status wr_path_join(char path[WR_PATH_SIZE], wr_log *log, const char *folder, const char *name,
                        ...) __attribute__((format(printf, 4, 5)));
 
+/* A path that a user gave: from `folder`, unless it is absolute. */
+wr_status wr_path_from(char path[WR_PATH_SIZE], wr_log *log, const char *folder, const char *given);
+
 /* The folder that holds `path`; "." for a bare name. */
 void wr_path_parent(char parent[WR_PATH_SIZE], const char *path);
 

@@ -3,6 +3,7 @@
 #include "base/real.h"
 #include "case/table.h"
 #include "io/replace.h"
+#include "io/slab_files.h"
 #include "io/text_series.h"
 
 #include <errno.h>
@@ -31,9 +32,9 @@ static int slab_planes(const wr_lesgo_set *set)
     return set->grid.nz / set->slabs + 1;
 }
 
-static const char *stem_of(const wr_lesgo_set *set)
+static wr_slab_files files_of(const wr_lesgo_set *set)
 {
-    return set->scalar ? "scal.out" : "vel.out";
+    return (wr_slab_files){set->folder, set->scalar ? "scal.out" : "vel.out", set->log};
 }
 
 static int whole_fields(const wr_lesgo_set *set)
@@ -59,35 +60,16 @@ static wr_record slab_record(const wr_lesgo_set *set, FILE *stream)
     return (wr_record){stream, bytes, WR_RECORD_PIECE, 0, 0};
 }
 
-static wr_status slab_path(const wr_lesgo_set *set, int slab, char path[WR_PATH_SIZE])
-{
-    return wr_path_join(path, set->log, set->folder, "%s.c%d", stem_of(set), slab);
-}
-
-static bool holds(const char *folder, const char *name)
-{
-    char path[WR_PATH_SIZE];
-    wr_log ignored;
-    return wr_path_join(path, &ignored, folder, "%s", name) == WR_OK && wr_path_exists(path);
-}
-
 bool wr_lesgo_set_exists(const char *folder)
 {
-    return holds(folder, "vel.out.c0") || holds(folder, "vel.out");
+    char path[WR_PATH_SIZE];
+    return wr_slab_files_exist(files_of(&(wr_lesgo_set){.folder = folder}), path);
 }
 
 bool wr_lesgo_scalar_exists(const char *folder)
 {
-    return holds(folder, "scal.out.c0") || holds(folder, "scal.out");
-}
-
-/* A LESGO that was built without MPI writes one slab, and gives it no number. */
-static wr_status slab_path_to_read(const wr_lesgo_set *set, int slab, char path[WR_PATH_SIZE])
-{
-    WR_TRY(slab_path(set, slab, path));
-    if (slab == 0 && !wr_path_exists(path) && holds(set->folder, stem_of(set)))
-        return wr_path_join(path, set->log, set->folder, "%s", stem_of(set));
-    return WR_OK;
+    char path[WR_PATH_SIZE];
+    return wr_slab_files_exist(files_of(&(wr_lesgo_set){.folder = folder, .scalar = true}), path);
 }
 
 static wr_status read_failed(const char *path, wr_log *log)
@@ -132,7 +114,7 @@ void wr_lesgo_set_close(wr_lesgo_set *set)
 
 static wr_status open_slab(wr_lesgo_set *set, int slab, char path[WR_PATH_SIZE])
 {
-    WR_TRY(slab_path_to_read(set, slab, path));
+    WR_TRY(wr_slab_path_to_read(files_of(set), slab, path));
     if (set->record.stream && set->open_slab == slab)
         return WR_OK;
     wr_lesgo_set_close(set);
@@ -213,7 +195,7 @@ static wr_status draft_slab(const set_writer *writer, int slab)
     const int planes = slab_planes(writer->set);
     char path[WR_PATH_SIZE];
     wr_replacement file;
-    WR_TRY(slab_path(writer->set, slab, path));
+    WR_TRY(wr_slab_path(files_of(writer->set), slab, path));
     WR_TRY(wr_replacement_open(path, writer->set->log, &file));
     wr_record record = slab_record(writer->set, file.stream);
     wr_status status = WR_OK;
@@ -223,14 +205,6 @@ static wr_status draft_slab(const set_writer *writer, int slab)
     if (status == WR_OK)
         status = wr_replacement_sync(&file);
     return status == WR_OK ? WR_OK : wr_replacement_finish(&file, status);
-}
-
-/* Puts a drafted slab in its place, or after a failure removes the draft. */
-static wr_status settle_slab(const wr_lesgo_set *set, int slab, wr_status status)
-{
-    char path[WR_PATH_SIZE];
-    WR_TRY(slab_path(set, slab, path));
-    return wr_replacement_settle(path, set->log, status);
 }
 
 static wr_status write_grid(const wr_lesgo_set *set)
@@ -255,8 +229,7 @@ wr_status wr_lesgo_set_write(const wr_lesgo_set *set, wr_lesgo_source source, vo
     for (int slab = 0; slab < set->slabs && status == WR_OK; slab++)
         status = draft_slab(&writer, slab);
     free(writer.plane);
-    for (int slab = 0; slab < set->slabs; slab++)
-        status = settle_slab(set, slab, status);
+    status = wr_slab_files_settle(files_of(set), set->slabs, status);
     return status == WR_OK && !set->scalar ? write_grid(set) : status;
 }
 

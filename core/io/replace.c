@@ -53,13 +53,6 @@ wr_status wr_replacement_finish(wr_replacement *file, wr_status status)
     return status;
 }
 
-wr_status wr_replacement_settle(const char *path, wr_log *log, wr_status status)
-{
-    wr_replacement file;
-    WR_TRY(wr_replacement_name(path, log, &file));
-    return wr_replacement_finish(&file, status);
-}
-
 wr_status wr_replacement_finish_unsynced(wr_replacement *file, wr_status status)
 {
     if (status == WR_OK && close_stream(file) && rename(file->aside, file->path) == 0)

@@ -23,8 +23,6 @@ wr_status wr_replacement_sync(wr_replacement *file);
 /* Syncs and renames if `status` is WR_OK, and otherwise removes the new file and passes it on. */
 wr_status wr_replacement_finish(wr_replacement *file, wr_status status);
 
-/* The same for the draft of `path` that was synced earlier, as one of a set. */
-wr_status wr_replacement_settle(const char *path, wr_log *log, wr_status status);
 /* wr_replacement_finish without the sync, for the many small files that a resumed run would write
  * again. */
 wr_status wr_replacement_finish_unsynced(wr_replacement *file, wr_status status);

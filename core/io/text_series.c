@@ -81,9 +81,8 @@ wr_status wr_text_series_cut(const char *path, size_t column, double last, wr_lo
     return whole ? wr_text_series_cut_to_length(path, kept, log) : wr_write_failed(path, log);
 }
 
-wr_status wr_text_series_resume(const char *path, long long step, double last, bool mention,
+wr_status wr_text_series_resume(const char *path, long long step, double last, const char *reason,
                                 wr_log *log)
 {
-    return step == 0 ? wr_set_aside(path, mention ? "is from an earlier run" : NULL, log)
-                     : wr_text_series_cut(path, 0, last, log);
+    return step == 0 ? wr_set_aside(path, reason, log) : wr_text_series_cut(path, 0, last, log);
 }

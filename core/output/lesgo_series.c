@@ -16,7 +16,8 @@ static wr_status cut_back(const wr_scene *scene, const char *name, double last)
     if (!wr_scene_writes(scene))
         return WR_OK;
     WR_TRY(wr_output_path(scene, path, "%s", name));
-    return wr_text_series_resume(path, scene->clock->step, last, true, scene->log);
+    return wr_text_series_resume(path, scene->clock->step, last, "is from an earlier run",
+                                 scene->log);
 }
 
 wr_status wr_lesgo_series_open(const wr_scene *scene)

@@ -2,6 +2,7 @@
  * the level below the slab, which nobody reads, and then the levels of any of LESGO's files. */
 #include "output/lesgo_tavg.h"
 
+#include "io/slab_files.h"
 #include "io/text_series.h"
 #include "output/mean_files.h"
 
@@ -34,25 +35,9 @@ static wr_record sum_record(const wr_scene *scene, FILE *stream, int slabs, int 
     return sum;
 }
 
-static wr_status path_of(const wr_scene *scene, int slab, char path[WR_PATH_SIZE])
+static wr_slab_files files_of(const wr_scene *scene)
 {
-    return wr_path_join(path, scene->log, scene->config->folder, "tavg.out.c%d", slab);
-}
-
-/* A LESGO that was built without MPI gives its one slab no number. */
-static wr_status path_to_read(const wr_scene *scene, int slab, char path[WR_PATH_SIZE])
-{
-    char bare[WR_PATH_SIZE];
-    WR_TRY(path_of(scene, slab, path));
-    WR_TRY(wr_path_join(bare, scene->log, scene->config->folder, "tavg.out"));
-    if (slab == 0 && !wr_path_exists(path) && wr_path_exists(bare))
-        memcpy(path, bare, sizeof bare);
-    return WR_OK;
-}
-
-static bool is_there(const wr_scene *scene, char path[WR_PATH_SIZE])
-{
-    return path_to_read(scene, 0, path) == WR_OK && wr_path_exists(path);
+    return (wr_slab_files){scene->config->folder, "tavg.out", scene->log};
 }
 
 typedef struct reader {
@@ -83,7 +68,7 @@ static wr_status open_slab(reader *r, int slab)
     if (r->stream && r->slab == slab)
         return WR_OK;
     close_slab(r);
-    WR_TRY(path_to_read(r->means->scene, slab, r->path));
+    WR_TRY(wr_slab_path_to_read(files_of(r->means->scene), slab, r->path));
     r->slab = slab;
     r->stream = fopen(r->path, "rbe");
     return r->stream ? WR_OK : refuse(r, errno == ENOENT ? "is missing" : "cannot be read");
@@ -197,7 +182,7 @@ wr_status wr_tavg_load(wr_means *means, const wr_lesgo_set *set, bool same_grid,
     const wr_scene *scene = means->scene;
     reader r = {.means = means, .slabs = set->slabs, .room = room};
     if (!means->fields || !same_grid || !scene->config->time.cumulative_time ||
-        !is_there(scene, r.path))
+        !wr_slab_files_exist(files_of(scene), r.path))
         return WR_OK;
     const wr_status status = load(&r);
     close_slab(&r);
@@ -210,7 +195,8 @@ wr_status wr_tavg_load(wr_means *means, const wr_lesgo_set *set, bool same_grid,
 void wr_tavg_mention_unused(const wr_means *means)
 {
     char path[WR_PATH_SIZE];
-    if (means->fields && !wr_means_have_begun(means) && is_there(means->scene, path))
+    if (means->fields && !wr_means_have_begun(means) &&
+        wr_slab_files_exist(files_of(means->scene), path))
         wr_notice(means->scene->log,
                   "%s is not read: it counts only in a start from LESGO's restart files, on the "
                   "same grid and with TIME cumulative_time",
@@ -256,17 +242,10 @@ static wr_status draft_slab(wr_means *means, int slab, double *room)
     wr_replacement file;
     if (!wr_scene_writes(means->scene))
         return write_slab(means, slab, NULL, room);
-    WR_TRY(path_of(means->scene, slab, path));
+    WR_TRY(wr_slab_path(files_of(means->scene), slab, path));
     WR_TRY(wr_replacement_open(path, means->scene->log, &file));
     const wr_status status = write_slab(means, slab, file.stream, room);
     return status == WR_OK ? wr_replacement_sync(&file) : wr_replacement_finish(&file, status);
-}
-
-static wr_status settle_slab(const wr_scene *scene, int slab, wr_status status)
-{
-    char path[WR_PATH_SIZE];
-    WR_TRY(path_of(scene, slab, path));
-    return wr_replacement_settle(path, scene->log, status);
 }
 
 static bool has_every_record(const wr_means *means)
@@ -289,7 +268,5 @@ wr_status wr_tavg_save(wr_means *means, double *room)
         return WR_OK;
     for (int slab = 0; slab < slabs && status == WR_OK; slab++)
         status = draft_slab(means, slab, room);
-    for (int slab = 0; slab < slabs && wr_scene_writes(scene); slab++)
-        status = settle_slab(scene, slab, status);
-    return status;
+    return wr_scene_writes(scene) ? wr_slab_files_settle(files_of(scene), slabs, status) : status;
 }

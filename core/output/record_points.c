@@ -28,8 +28,8 @@ static wr_status open_lesgo_files(wr_recorder *self)
     char path[WR_PATH_SIZE];
     for (int n = 0; n < point_count(scene); n++) {
         WR_TRY(lesgo_path(scene, n, path));
-        WR_TRY(wr_text_series_resume(path, scene->clock->step, scene->clock->time, n == 0,
-                                     scene->log));
+        WR_TRY(wr_text_series_resume(path, scene->clock->step, scene->clock->time,
+                                     n == 0 ? "is from an earlier run" : NULL, scene->log));
     }
     return WR_OK;
 }

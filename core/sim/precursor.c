@@ -182,9 +182,9 @@ wr_status wr_precursor_read_config(wr_sim *sim, wr_config *out)
 {
     const wr_config *fed = &sim->config;
     const char *name = fed->windrow.precursor;
-    const bool as_given = *name == '/' || wr_config_is_overridden(fed, "WINDROW", "precursor");
+    const bool as_given = wr_config_is_overridden(fed, "WINDROW", "precursor");
     char path[WR_PATH_SIZE];
-    WR_TRY(wr_path_join(path, &sim->log, as_given ? "" : fed->folder, "%s", name));
+    WR_TRY(wr_path_from(path, &sim->log, as_given ? "" : fed->folder, name));
     const char **settings = calloc((size_t)sim->options.setting_count + 1, sizeof *settings);
     if (!settings)
         return wr_out_of_memory(&sim->log);

@@ -160,8 +160,7 @@ wr_status wr_disks_write_lesgo_restart(void *self)
 static wr_status cut_back(const wr_disks *disks, const char *path, const wr_clock *clock,
                           double last, const char *reason)
 {
-    return clock->step == 0 ? wr_set_aside(path, reason, disks->farm.log)
-                            : wr_text_series_cut(path, 0, (1 + 1e-12) * last, disks->farm.log);
+    return wr_text_series_resume(path, clock->step, (1 + 1e-12) * last, reason, disks->farm.log);
 }
 
 wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock)
