@@ -45,6 +45,10 @@ static wr_status run_stages(wr_reading *reading, wr_text *text, const char *cons
     WR_TRY(wr_check_and_derive(config, reading->log));
     wr_mention_unused_input(reading);
     wr_mention_likely_slips(config, reading->log);
+    if (config->windrow.level_set)
+        return wr_config_fail(
+            config, reading->log, "WINDROW", "with",
+            "asks for a level set, which is not built in this version; leave it out");
     return WR_OK;
 }
 
@@ -80,12 +84,8 @@ wr_status wr_config_read(const char *path, const char *const *overrides, int cou
     WR_TRY(find_file(file, path, log));
     wr_text text;
     WR_TRY(wr_text_read(file, log, &text));
-    wr_status status = wr_config_parse(&text, overrides, count, config);
+    const wr_status status = wr_config_parse(&text, overrides, count, config);
     wr_text_free(&text);
-    if (status == WR_OK)
-        status = wr_refuse_unbuilt(config, log);
-    if (status != WR_OK)
-        wr_config_free(config);
     return status;
 }
 

@@ -86,7 +86,6 @@ wr_status wr_check_and_derive(wr_config *config, wr_log *log);
 void wr_mention_unused_input(const wr_reading *reading);
 void wr_mention_likely_slips(wr_config *config, wr_log *log);
 
-/* All of those stages on a text, which it cuts up: wr_config_read without wr_refuse_unbuilt. */
+/* All of those stages on a text, which it cuts up. */
 wr_status wr_config_parse(wr_text *text, const char *const *overrides, int count,
                           wr_config *config);
-wr_status wr_refuse_unbuilt(const wr_config *config, wr_log *log);

@@ -43,8 +43,8 @@ static wr_status read_linear(const wr_volume *volume, wr_field field, int level,
     return WR_OK;
 }
 
-wr_status wr_volume_read(const wr_volume *volume, wr_field field, bool raw, int level,
-                         double **plane)
+static wr_status read_field(const wr_volume *volume, wr_field field, bool raw, int level,
+                            double **plane)
 {
     double *values = *plane = room(volume, 0), *a = room(volume, 1), *b = room(volume, 2);
     WR_TRY(read_linear(volume, field, level, values));
@@ -64,7 +64,7 @@ wr_status wr_volume_read_for_lesgo(const wr_volume *volume, wr_field field, bool
     const bool above_lid = level == scene->spectral->grid.nz && !wr_field_table[field].on_faces;
     double *values = NULL;
     if (!above_lid || !wr_is_filler_above_lid(scene->config, field))
-        WR_TRY(wr_volume_read(volume, field, raw, level - above_lid, &values));
+        WR_TRY(read_field(volume, field, raw, level - above_lid, &values));
     /* LESGO has T / T_scale. Adding 0 clears the sign of a zero, which a restart does not keep. */
     for (size_t n = 0; values && n < wr_scene_points(scene); n++)
         values[n] += field == WR_FIELD_THETA;
@@ -116,7 +116,7 @@ static wr_status stream_field(const wr_volume *volume, const wr_volume_file *fil
     const wr_nc_variable variable = variable_of(file, field);
     for (int k = 0; k < scene->spectral->grid.nz + wr_field_table[field].on_faces; k++) {
         double *plane;
-        WR_TRY(wr_volume_read(volume, field, false, k, &plane));
+        WR_TRY(read_field(volume, field, false, k, &plane));
         if (!draft)
             continue;
         wr_field_to_si(scene->config, field, plane, wr_scene_points(scene), plane);

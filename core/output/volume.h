@@ -14,12 +14,9 @@ typedef struct wr_volume {
     double *room; /* on the host, for WR_VOLUME_ROOM levels */
 } wr_volume;
 
-/* Points `*plane` to a level of any field, until the next call. With `raw`, a covariance becomes
- * the mean of the product. */
-wr_status wr_volume_read(const wr_volume *volume, wr_field field, bool raw, int level,
-                         double **plane);
-
-/* The same as LESGO's files have it: there is a centre above the lid, and filler gives null. */
+/* Points `*plane` to a level of any field, until the next call, as LESGO's files have it: there is
+ * a centre above the lid, and filler gives null. With `raw`, a covariance becomes the mean of the
+ * product. */
 wr_status wr_volume_read_for_lesgo(const wr_volume *volume, wr_field field, bool raw, int level,
                                    const double **plane);
 

@@ -238,8 +238,7 @@ static wr_status load_interpolated(wr_sim *sim, wr_archive *archive, wr_grid gri
     old.names = (const char *[]){WR_THETA_ITEM};
     if (status == WR_OK && sim->atmosphere->temperature && wr_archive_has(archive, WR_THETA_ITEM))
         status = wr_regrid_field(sim, &source, WR_X, sim->atmosphere->temperature->theta);
-    if (old.spectral)
-        wr_spectral_destroy(old.spectral);
+    wr_spectral_destroy(old.spectral);
     wr_device_close(old.host);
     free(old.modes);
     return status;

@@ -3,46 +3,12 @@
 #include "sim/air_lesgo_files.h"
 #include "sim/health.h"
 #include "sim/lock.h"
+#include "sim/notices.h"
 #include "sim/precursor.h"
-#include "sim/rank_limits.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The notices so far that begin with the same file's name. */
-static int notices_about(const wr_sim *sim, const char *message, size_t length)
-{
-    int count = 0;
-    for (const char *given = sim->notices_given; given && *given; given = strchr(given, '\n') + 1)
-        count += strncmp(given, message, length) == 0;
-    return count;
-}
-
-static void pass_notice_on(void *context, const char *message)
-{
-    enum { MOST_ABOUT_A_FILE = 100 };
-    wr_sim *sim = context;
-    char enough[WR_MESSAGE_SIZE];
-    if (!sim->running) {
-        const size_t length = strcspn(message, ":");
-        if (message[length] && notices_about(sim, message, length + 1) >= MOST_ABOUT_A_FILE) {
-            (void)snprintf(enough, sizeof enough, "%.*s: further notices are left out", (int)length,
-                           message);
-            message = enough;
-        }
-        if (sim->notices_given && strstr(sim->notices_given, message))
-            return;
-        const size_t held = sim->notices_given ? strlen(sim->notices_given) : 0;
-        const size_t room = strlen(message) + sizeof "\n";
-        char *grown = realloc(sim->notices_given, held + room);
-        if (grown) {
-            (void)snprintf(grown + held, room, "%s\n", message);
-            sim->notices_given = grown;
-        }
-    }
-    sim->options.notice(sim->options.context, message);
-}
 
 static wr_status configure_device(wr_sim *sim)
 {
@@ -108,14 +74,10 @@ static wr_status dismantle(wr_sim *sim)
 {
     wr_output_destroy(sim->output);
     wr_atmosphere_destroy(sim->atmosphere);
-    if (sim->turbines)
-        wr_turbines_destroy(sim->turbines);
-    if (sim->sgs)
-        wr_sgs_destroy(sim->sgs);
-    if (sim->flow)
-        wr_flow_destroy(sim->flow);
-    if (sim->spectral)
-        wr_spectral_destroy(sim->spectral);
+    wr_turbines_destroy(sim->turbines);
+    wr_sgs_destroy(sim->sgs);
+    wr_flow_destroy(sim->flow);
+    wr_spectral_destroy(sim->spectral);
     if (!sim->fed)
         wr_device_close(sim->device);
     sim->output = NULL;
@@ -209,6 +171,16 @@ static wr_status make_grid(wr_sim *sim)
     return WR_OK;
 }
 
+static wr_status check_rank_count(wr_sim *sim)
+{
+    const int levels = sim->grid.nz, ranks = sim->ranks.count;
+    if (ranks == 1 || levels >= WR_GHOSTS * ranks)
+        return WR_OK;
+    return wr_config_fail(&sim->config, &sim->log, "DOMAIN", "Nz",
+                          "gives %d levels, and each of the %d ranks needs %d; start at most %d",
+                          levels, ranks, WR_GHOSTS, wr_max_int(levels / WR_GHOSTS, 1));
+}
+
 static wr_status read_and_rehearse(wr_sim *sim, const char *path)
 {
     wr_config config;
@@ -217,7 +189,7 @@ static wr_status read_and_rehearse(wr_sim *sim, const char *path)
     sim->config = config;
     WR_TRY(open_precursor(sim));
     WR_TRY(wr_sim_each_domain(sim, make_grid));
-    WR_TRY(wr_check_rank_limits(&sim->config, sim->ranks));
+    WR_TRY(check_rank_count(sim));
     return rehearse(sim);
 }
 
@@ -230,7 +202,7 @@ wr_status wr_sim_open(const char *path, const wr_options *options, wr_sim **out)
     if (options)
         sim->options = *options;
     sim->ranks = wr_ranks_of(sim->options.world, &sim->log);
-    sim->log.notice = sim->options.notice && wr_is_root(sim->ranks) ? pass_notice_on : NULL;
+    sim->log.notice = sim->options.notice && wr_is_root(sim->ranks) ? wr_pass_notice_on : NULL;
     sim->log.context = sim;
     const wr_status status = wr_ranks_agree(sim->ranks, read_and_rehearse(sim, path));
     (void)wr_sim_each_domain(sim, dismantle);

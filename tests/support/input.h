@@ -8,8 +8,7 @@
 /* A text named "in.txt". */
 wr_text input_text(const char *content);
 
-/* Parses `content` as "in.txt", with up to one override, and keeps its notices. It accepts what is
- * not built. */
+/* Parses `content` as "in.txt", with up to one override, and keeps its notices. */
 wr_status input_parse(const char *content, const char *override, wr_config *config);
 
 /* The notices of the latest input_parse, a line each. */
