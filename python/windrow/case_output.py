@@ -58,6 +58,7 @@ class Profile:
     resolved_stress: Array  # the downward flux of momentum along the wind at the first level
     subgrid_stress: Array
     log_law: Array | None  # from the floor's own stress and roughness
+    shear: Array | None  # (kappa z / u*) dU/dz on the inner faces, which the log law puts at 1
 
 
 def at_height(field: Callable[[int], Array], levels: Array, height: float) -> Array:
@@ -147,11 +148,13 @@ class CaseOutput:
                 -file[x][()] * np.cos(angle) - file[y][()] * np.sin(angle)
                 for x, y in (("uw", "vw"), ("tau_xz", "tau_yz"))
             )
-            log_law = None
+            speed, z_face = np.hypot(u, v), file["z_face"][()]
+            log_law = shear = None
             if "roughness_length" in file:
                 friction_velocity = np.sqrt(np.hypot(file["tau_xz"][0], file["tau_yz"][0]))
                 slope = friction_velocity / file["von_karman"][()]
                 log_law = slope * np.log(z / file["roughness_length"][()])
-            return Profile(z, np.hypot(u, v), file["z_face"][()], resolved, subgrid, log_law)
+                shear = z_face[1:-1] * np.diff(speed) / np.diff(z) / slope if slope > 0 else None
+            return Profile(z, speed, z_face, resolved, subgrid, log_law, shear)
 
         return self.read("output/profiles.nc", reader)

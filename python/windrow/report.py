@@ -104,6 +104,14 @@ def draw_wind_profile(axes: Axes, profile: Profile, farm: Farm | None) -> None:
     axes.set_title("Mean wind", loc="left")
 
 
+def draw_shear_profile(axes: Axes, profile: Profile) -> None:
+    axes.plot(profile.shear, profile.z_face[1:-1], ".-", markersize=4, label="simulated")
+    axes.axvline(1, color="k", linestyle="--", linewidth=1, label="log law")
+    axes.legend(fontsize="small", frameon=False)
+    axes.set(xlabel="(κ z / u*) dU/dz", ylabel="z (m)", ylim=(0, profile.z_face[-1]))
+    axes.set_title("Dimensionless shear", loc="left")
+
+
 def draw_stress_profile(axes: Axes, profile: Profile) -> None:
     axes.plot(profile.resolved_stress, profile.z_face, linewidth=1, label="resolved")
     axes.plot(profile.subgrid_stress, profile.z_face, linewidth=1, label="subgrid")
@@ -132,6 +140,8 @@ def draw(output: CaseOutput, height: float | None = None) -> Figure:
         charts += [partial(draw_power_by_row, farm=farm), partial(draw_power_over_time, farm=farm)]
     if profile:
         charts.append(partial(draw_wind_profile, profile=profile, farm=farm))
+        if profile.shear is not None and not farm:
+            charts.append(partial(draw_shear_profile, profile=profile))
         charts.append(partial(draw_stress_profile, profile=profile))
     if not planes and not charts:
         raise BadInput(f"{output.folder} has no results; first do: windrow run {output.folder}")

@@ -66,6 +66,14 @@ def test_it_draws_what_is_left(farm, capsys):
     assert (case / "output" / "report.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_new_log_law_has_a_dimensionless_shear_of_one(windrow, make_case):
+    case = make_case(DOMAIN={"Nx": 64, "Ny": 64})
+    windrow("run", case, "--steps", 1, "--set", "WINDROW.profile_interval=1")
+    shear = panels(case)["Dimensionless shear"].lines[0].get_xdata()
+    # Differences overstate a logarithm's slope by up to 10%, and the start's noise adds a little.
+    np.testing.assert_allclose(shear, 1, atol=0.2)
+
+
 def test_a_smooth_floor_without_turbines_has_no_log_law(windrow, make_case):
     case = make_case(FLOW_COND={"lbc_mom": 0})
     windrow("run", case)
