@@ -3,6 +3,7 @@
 
 #include "rtc.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static wr_status build(rtc_program program, const wr_runtime *runtime, wr_log *l
     return result == RTC_SUCCESS ? WR_OK : report(program, result, log);
 }
 
-wr_status wr_gpu_compile(const wr_runtime *runtime, const char *source, wr_log *log, wr_image *out)
+static wr_status compile(const wr_runtime *runtime, const char *source, wr_log *log, wr_image *out)
 {
     const wr_embedded headers = wr_embedded_headers();
     rtc_program program;
@@ -59,4 +60,17 @@ wr_status wr_gpu_compile(const wr_runtime *runtime, const char *source, wr_log *
     const wr_status status = build(program, runtime, log, out);
     RTC(DestroyProgram)(&program);
     return status;
+}
+
+wr_status wr_gpu_compile(const wr_runtime *runtime, const char *source, wr_log *log, wr_image *out)
+{
+#ifdef RTC_ONE_AT_A_TIME
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    const wr_status status = compile(runtime, source, log, out);
+    pthread_mutex_unlock(&lock);
+    return status;
+#else
+    return compile(runtime, source, log, out);
+#endif
 }

@@ -11,6 +11,10 @@
 #define rtc_get_code_size hiprtcGetCodeSize
 #define rtc_get_code hiprtcGetCode
 
+#ifdef __HIP_PLATFORM_AMD__
+#define RTC_ONE_AT_A_TIME /* ROCm 5's ends the process if two threads compile at once */
+#endif
+
 typedef hiprtcProgram rtc_program;
 typedef hiprtcResult rtc_result;
 
