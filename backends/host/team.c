@@ -1,5 +1,6 @@
 #include "team.h"
 
+#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -13,8 +14,10 @@
 #include <pmmintrin.h>
 #endif
 
-/* About what it costs to fall asleep and be woken. */
-#define SPIN_SECONDS 50e-6
+/* A thread spins for about what it costs to fall asleep and be woken, or for half as long as it has
+ * just worked: parts are seldom more uneven, and a sleeper would be late for its next. */
+#define LEAST_SPIN_SECONDS 50e-6
+#define MOST_SPIN_SECONDS 1e-3
 
 typedef struct member {
     _Alignas(64) atomic_int open; /* its part is there for the taking */
@@ -37,9 +40,9 @@ struct wr_team {
     member members[];
 };
 
-static bool await_briefly(const atomic_int *flag, int value)
+static bool await_briefly(const atomic_int *flag, int value, double worked)
 {
-    const double end = omp_get_wtime() + SPIN_SECONDS;
+    const double end = omp_get_wtime() + fmin(LEAST_SPIN_SECONDS + worked / 2, MOST_SPIN_SECONDS);
     while (*flag != value && omp_get_wtime() < end) {
 #ifdef __SSE2__
         _mm_pause();
@@ -48,9 +51,10 @@ static bool await_briefly(const atomic_int *flag, int value)
     return *flag == value;
 }
 
-static void await(wr_team *team, pthread_cond_t *change, const atomic_int *flag, int value)
+static void await(wr_team *team, pthread_cond_t *change, const atomic_int *flag, int value,
+                  double worked)
 {
-    if (await_briefly(flag, value))
+    if (await_briefly(flag, value, worked))
         return;
     pthread_mutex_lock(&team->lock);
     while (*flag != value && !team->closing)
@@ -80,9 +84,10 @@ static void do_part(const wr_team *team, wr_team_work *work, const void *context
 #endif
 }
 
-/* Its own part comes first, so that it meets the same memory every time. */
-static void take_parts(wr_team *team, int own)
+/* Its own part comes first, so that it meets the same memory every time. Returns the seconds. */
+static double take_parts(wr_team *team, int own)
 {
+    const double start = omp_get_wtime();
     for (int n = 0; n < team->size; n++) {
         const int part = (own + n) % team->size;
         atomic_int *open = &team->members[part].open;
@@ -92,6 +97,7 @@ static void take_parts(wr_team *team, int own)
         if (--team->unfinished == 0)
             announce(team, &team->finished);
     }
+    return omp_get_wtime() - start;
 }
 
 static void *serve(void *given)
@@ -99,8 +105,8 @@ static void *serve(void *given)
     member *self = given;
     wr_team *team = self->team;
     while (!team->closing) {
-        take_parts(team, (int)(self - team->members));
-        await(team, &team->posted, &self->open, 1);
+        const double worked = take_parts(team, (int)(self - team->members));
+        await(team, &team->posted, &self->open, 1, worked);
     }
     return NULL;
 }
@@ -204,6 +210,6 @@ void wr_team_run(wr_team *team, int parts, wr_team_work *work, const void *conte
     for (int part = 0; part < parts; part++)
         team->members[part].open = 1;
     announce(team, &team->posted);
-    take_parts(team, 0);
-    await(team, &team->finished, &team->unfinished, 0);
+    const double worked = take_parts(team, 0);
+    await(team, &team->finished, &team->unfinished, 0, worked);
 }
