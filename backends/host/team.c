@@ -1,6 +1,5 @@
 #include "team.h"
 
-#include <math.h>
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
@@ -14,10 +13,8 @@
 #include <pmmintrin.h>
 #endif
 
-/* A thread spins for about what it costs to fall asleep and be woken, or for half as long as it has
- * just worked: parts are seldom more uneven, and a sleeper would be late for its next. */
-#define LEAST_SPIN_SECONDS 50e-6
-#define MOST_SPIN_SECONDS 1e-3
+/* About what it costs to fall asleep and be woken. */
+#define SPIN_SECONDS 50e-6
 
 typedef struct member {
     _Alignas(64) atomic_int open; /* its part is there for the taking */
@@ -40,9 +37,9 @@ struct wr_team {
     member members[];
 };
 
-static bool await_briefly(const atomic_int *flag, int value, double worked)
+static bool await_briefly(const atomic_int *flag, int value)
 {
-    const double end = omp_get_wtime() + fmin(LEAST_SPIN_SECONDS + worked / 2, MOST_SPIN_SECONDS);
+    const double end = omp_get_wtime() + SPIN_SECONDS;
     while (*flag != value && omp_get_wtime() < end) {
 #ifdef __SSE2__
         _mm_pause();
@@ -51,10 +48,9 @@ static bool await_briefly(const atomic_int *flag, int value, double worked)
     return *flag == value;
 }
 
-static void await(wr_team *team, pthread_cond_t *change, const atomic_int *flag, int value,
-                  double worked)
+static void await(wr_team *team, pthread_cond_t *change, const atomic_int *flag, int value)
 {
-    if (await_briefly(flag, value, worked))
+    if (await_briefly(flag, value))
         return;
     pthread_mutex_lock(&team->lock);
     while (*flag != value && !team->closing)
@@ -84,10 +80,9 @@ static void do_part(const wr_team *team, wr_team_work *work, const void *context
 #endif
 }
 
-/* Its own part comes first, so that it meets the same memory every time. Returns the seconds. */
-static double take_parts(wr_team *team, int own)
+/* Its own part comes first, so that it meets the same memory every time. */
+static void take_parts(wr_team *team, int own)
 {
-    const double start = omp_get_wtime();
     for (int n = 0; n < team->size; n++) {
         const int part = (own + n) % team->size;
         atomic_int *open = &team->members[part].open;
@@ -97,7 +92,6 @@ static double take_parts(wr_team *team, int own)
         if (--team->unfinished == 0)
             announce(team, &team->finished);
     }
-    return omp_get_wtime() - start;
 }
 
 static void *serve(void *given)
@@ -105,8 +99,8 @@ static void *serve(void *given)
     member *self = given;
     wr_team *team = self->team;
     while (!team->closing) {
-        const double worked = take_parts(team, (int)(self - team->members));
-        await(team, &team->posted, &self->open, 1, worked);
+        take_parts(team, (int)(self - team->members));
+        await(team, &team->posted, &self->open, 1);
     }
     return NULL;
 }
@@ -210,6 +204,6 @@ void wr_team_run(wr_team *team, int parts, wr_team_work *work, const void *conte
     for (int part = 0; part < parts; part++)
         team->members[part].open = 1;
     announce(team, &team->posted);
-    const double worked = take_parts(team, 0);
-    await(team, &team->finished, &team->unfinished, 0, worked);
+    take_parts(team, 0);
+    await(team, &team->finished, &team->unfinished, 0);
 }

@@ -42,16 +42,6 @@ def test_the_bits_do_not_depend_on_the_threads(windrow, make_case, route, precis
         assert_same_contents(case / "checkpoint.h5", cases[1] / "checkpoint.h5")
 
 
-@pytest.mark.parametrize(("nx", "ny", "precision"), [(180, 140, "double"), (128, 200, "single")])
-def test_crews_that_share_levels_give_the_same_bits(windrow, make_case, nx, ny, precision):
-    """Nine levels make two parts at most, so six threads work in crews of three."""
-    cases = {threads: busy_case(make_case, nx, ny, 9, model=1) for threads in (1, 6)}
-    for threads, case in cases.items():
-        words = "--precision", precision, "--steps", 2, "--set", "TIME.cfl=0.01"
-        windrow("run", case, *FUSED, *words, env=environment(OMP_NUM_THREADS=threads))
-    assert_same_contents(cases[6] / "checkpoint.h5", cases[1] / "checkpoint.h5")
-
-
 @pytest.mark.parametrize("bits", [128, 256, 512])
 @pytest.mark.parametrize(("nx", "ny"), [(64, 40), (28, 22), (2, 6), (72, 2)])
 def test_every_width_of_vector_agrees_with_the_library(windrow, make_case, bits, nx, ny):

@@ -3,7 +3,6 @@
  * second takes a group of rows of those to the points and back. The third undoes the first. */
 #include "worker.h"
 
-#include "../team.h"
 #include "advance.h"
 #include "device/combine.h"
 #include "lines.h"
@@ -14,12 +13,11 @@ typedef struct task {
     const wr_job *job;
     const wr_term_loops *loops;
     const wr_line *row_line, *column_line;
-    int na, nb;                 /* the size of the term's grid */
-    int first_group, end_group; /* the member's rows */
-    int width, mixed_fields;    /* of the mixed planes */
-    wr_index pitch, stride;     /* in vectors: of a row of points, and of a field of a group */
-    wr_complex_lanes *mixed;    /* [group][field][column], with a row in each lane */
-    wr_lanes *carry;            /* [group][field] */
+    int na, nb;              /* the size of the term's grid */
+    int width, mixed_fields; /* of the mixed planes */
+    wr_index pitch, stride;  /* in vectors: of a row of points, and of a field of a group */
+    wr_complex_lanes *mixed; /* [group][field][column], with a row in each lane */
+    wr_lanes *carry;         /* [group][field] */
     wr_column_block block;
 } task;
 
@@ -27,13 +25,11 @@ typedef struct task {
 typedef struct foresight {
     const char *planes[2 * WR_MAX_COMPONENTS];
     int count;
-    size_t pitch, run; /* in bytes: of a row, and of the member's columns in it */
-    size_t row, done, bytes, lines_a_turn; /* the next row's start, and what of its run is done */
+    size_t done, bytes, bytes_a_turn; /* of each plane */
 } foresight;
 
 typedef struct worker {
     const wr_march_part *part;
-    int first_column, end_column; /* the member's */
     task tasks[2];
     wr_real *wavenumbers, *zeros;           /* by column */
     wr_lanes *fields, *line, *peaks, *ones; /* of one group of rows */
@@ -51,34 +47,14 @@ static void *claim(worker *w, size_t count, size_t each)
     return start;
 }
 
-/* Each member of a crew has its own. */
-static void *claim_own(worker *w, size_t count, size_t each)
-{
-    void *own = NULL;
-    for (int member = 0; member < w->part->members; member++) {
-        void *start = claim(w, count, each);
-        own = member == w->part->member ? start : own;
-    }
-    return own;
-}
-
 static int groups_of(int count)
 {
     return wr_ceil_div(count, WR_LANES);
 }
 
-/* Of that many groups of rows. */
-static size_t carry_vectors(const task *t, int groups)
+static size_t carry_vectors(const task *t)
 {
-    return (size_t)groups * wr_kept_carry(t->job->shape) * t->stride;
-}
-
-/* The last member, which also has the Nyquist column, gets the fewest blocks. */
-static int first_column_of(const wr_march_part *part, int member)
-{
-    const int nyquist = part->march->layout.na / 2, blocks = groups_of(nyquist);
-    const int before = blocks - (int)wr_part_start(blocks, part->members - member, part->members);
-    return member == part->members ? nyquist + 1 : wr_min_int(before * WR_LANES, nyquist);
+    return (size_t)groups_of(t->nb) * wr_kept_carry(t->job->shape) * t->stride;
 }
 
 static task task_for(worker *w, const wr_job *job)
@@ -95,30 +71,26 @@ static task task_for(worker *w, const wr_job *job)
         .mixed_fields = wr_max_int(shape.inputs + shape.slopes, shape.outputs)};
     t.na = 2 * t.row_line->length;
     t.nb = t.column_line->length;
-    t.first_group = (int)wr_part_start(groups_of(t.nb), w->part->member, w->part->members);
-    t.end_group = (int)wr_part_start(groups_of(t.nb), w->part->member + 1, w->part->members);
     t.pitch = groups_of(t.na);
     /* The odd ends keep the fields out of each other's sets in the cache. */
     t.stride = t.pitch * WR_LANES + 3 * WR_CACHE_LINE / WR_VECTOR_BYTES;
     t.mixed = claim(w, (size_t)groups_of(t.nb) * t.mixed_fields * t.width, sizeof *t.mixed);
-    t.carry = claim(w, carry_vectors(&t, groups_of(t.nb)), sizeof *t.carry);
+    t.carry = claim(w, carry_vectors(&t), sizeof *t.carry);
     t.block = (wr_column_block){.layout = w->part->march->layout,
                                 .kx = swapped ? w->zeros : w->wavenumbers,
                                 .ky = swapped ? w->wavenumbers : w->zeros,
                                 .line = t.column_line,
                                 .stride = t.nb + 3};
-    t.block.fields = claim_own(w, t.mixed_fields * t.block.stride, sizeof *t.block.fields);
+    t.block.fields = claim(w, t.mixed_fields * t.block.stride, sizeof *t.block.fields);
     return t;
 }
 
 static worker worker_for(const wr_march_part *part)
 {
     const wr_whole_march *march = part->march;
-    worker w = {.part = part,
-                .first_column = first_column_of(part, part->member),
-                .end_column = first_column_of(part, part->member + 1)};
-    w.wavenumbers = claim_own(&w, march->layout.na / 2 + 1, sizeof *w.wavenumbers);
-    w.zeros = claim_own(&w, march->layout.na / 2 + 1, sizeof *w.zeros);
+    worker w = {.part = part};
+    w.wavenumbers = claim(&w, march->layout.na / 2 + 1, sizeof *w.wavenumbers);
+    w.zeros = claim(&w, march->layout.na / 2 + 1, sizeof *w.zeros);
     int fields = 0, longest = 0;
     for (int n = 0; n < march->job_count; n++) {
         const wr_term_shape shape = march->jobs[n].shape;
@@ -128,10 +100,10 @@ static worker worker_for(const wr_march_part *part)
         w.tasks[n] = t;
     }
     w.line_vectors = longest;
-    w.fields = claim_own(&w, (size_t)fields * w.line_vectors, sizeof *w.fields);
-    w.line = claim_own(&w, w.line_vectors, sizeof *w.line);
-    w.peaks = claim_own(&w, w.line_vectors, sizeof *w.peaks);
-    w.ones = claim_own(&w, w.line_vectors, sizeof *w.ones);
+    w.fields = claim(&w, (size_t)fields * w.line_vectors, sizeof *w.fields);
+    w.line = claim(&w, w.line_vectors, sizeof *w.line);
+    w.peaks = claim(&w, w.line_vectors, sizeof *w.peaks);
+    w.ones = claim(&w, w.line_vectors, sizeof *w.ones);
     if (march->job_count == 1)
         return w;
     const size_t components = march->jobs[0].shape.outputs;
@@ -191,15 +163,14 @@ static void clear_block(const wr_column_block *block, int fields)
             line[place[mode]] = (wr_complex_lanes){0};
 }
 
-static void columns_to_points(const worker *w, task *t, int tick)
+static void columns_to_points(task *t, int tick)
 {
     const wr_job *job = t->job;
     const int fields = job->shape.inputs + job->shape.slopes;
     wr_column_block *block = &t->block;
     block->tick = tick;
     block->band = job->band_in.b;
-    const int end = fields > 0 ? wr_min_int(w->end_column, job->band_in.a) : 0;
-    for (block->first = w->first_column; block->first < end; block->first += block->count) {
+    for (block->first = 0; block->first < job->band_in.a; block->first += block->count) {
         block->count = block_width(t, block->first, job->band_in.a);
         clear_block(block, fields);
         t->loops->inputs(job->args, block);
@@ -288,50 +259,42 @@ static void look_ahead(worker *w, int tick)
 {
     const wr_advance_args *args = w->part->march->advance;
     foresight *ahead = &w->ahead;
-    const wr_layout layout = w->part->march->layout;
-    const int first = w->first_column;
-    *ahead = (foresight){.pitch = (layout.na / 2 + 1) * sizeof(wr_complex),
-                         .run = (w->end_column - first) * sizeof(wr_complex),
-                         .bytes = args->value->modes * sizeof(wr_complex)};
+    *ahead = (foresight){.bytes = args->value->modes * sizeof(wr_complex)};
     for (int c = 0; c < args->components; c++) {
         if (wr_among(w->part->own, tick - 1))
             ahead->planes[ahead->count++] =
-                (const char *)wr_coefficient(args->tendency[c], tick - 1, first);
+                (const char *)wr_coefficient(args->tendency[c], tick - 1, 0);
         if (wr_among(w->part->own, tick + 1))
             ahead->planes[ahead->count++] =
-                (const char *)wr_coefficient(args->value[c], tick + 1, first);
+                (const char *)wr_coefficient(args->value[c], tick + 1, 0);
     }
     size_t turns = 0;
     for (const task *t = w->tasks; t < w->tasks + 2; t++)
-        turns += (size_t)(t->end_group - t->first_group) *
-                 (wr_term_width(t->job->shape) + t->job->shape.outputs);
-    ahead->lines_a_turn = turns ? (ahead->run / WR_CACHE_LINE + 1) * layout.nb / turns + 1 : 0;
+        turns += (size_t)groups_of(t->nb) * (wr_term_width(t->job->shape) + t->job->shape.outputs);
+    ahead->bytes_a_turn = (ahead->bytes / turns / WR_CACHE_LINE + 1) * WR_CACHE_LINE;
 }
 
 static void fetch_some(foresight *ahead)
 {
-    for (size_t line = 0; line < ahead->lines_a_turn && ahead->row < ahead->bytes; line++) {
+    for (const size_t end = ahead->done + ahead->bytes_a_turn;
+         ahead->done < end && ahead->done < ahead->bytes; ahead->done += WR_CACHE_LINE)
         for (int n = 0; n < ahead->count; n++)
-            __builtin_prefetch(ahead->planes[n] + ahead->row + ahead->done, 0, 2);
-        ahead->done += WR_CACHE_LINE;
-        if (ahead->done > ahead->run) {
-            ahead->row += ahead->pitch;
-            ahead->done = 0;
-        }
-    }
+            __builtin_prefetch(ahead->planes[n] + ahead->done, 0, 2);
 }
 
-/* The second stage. A tick that only warms the carry up is not `wanted`. */
-static void run_rows(worker *w, task *t, int tick, bool wanted)
+/* The first two stages. A tick that only warms the carry up is not `wanted`. */
+static void run_tick(worker *w, task *t, int tick, bool wanted)
 {
     const wr_term_shape shape = t->job->shape;
-    for (int group = t->first_group; group < t->end_group; group++) {
+    if (shape.inputs > 0)
+        columns_to_points(t, tick);
+    for (int group = 0; group < groups_of(t->nb); group++) {
         for (int field = 0; field < wr_term_width(shape); field++) {
             fetch_some(&w->ahead);
             rows_to_points(w, t, group, field);
         }
         work_at_points(w, t, group, tick);
-        const wr_index carried = (wr_index)carry_vectors(t, 1);
+        const wr_index carried = t->stride * wr_kept_carry(shape);
         wr_wanted next_carry = {(const wr_complex_lanes *)(t->carry + (group + 1) * carried),
                                 WR_LANES, carried / 2 / WR_LANES};
         for (int field = 0; field < shape.outputs && wanted; field++) {
@@ -373,9 +336,8 @@ static void advance_level_below(worker *w, int tick)
     const wr_index rows = w->part->march->layout.nb;
     task *sources = &w->tasks[0], *fluxes = &w->tasks[1];
     const int band = fluxes->job->band_out.a;
-    wr_complex_lanes *kept = w->kept + 2 * rows * args->components * groups_of(w->first_column);
-    for (int first = w->first_column; first < wr_min_int(w->end_column, band);
-         first += fluxes->block.count) {
+    wr_complex_lanes *kept = w->kept;
+    for (int first = 0; first < band; first += fluxes->block.count) {
         block_to_modes(sources, tick, first, block_width(fluxes, first, band));
         block_to_modes(fluxes, tick, first, block_width(fluxes, first, band));
         for (int c = 0; c < args->components; c++, kept += 2 * rows)
@@ -392,74 +354,37 @@ static double largest_peak(const worker *w)
     return peak;
 }
 
-static void prepare_scratch(worker *w)
-{
-    const wr_whole_march *march = w->part->march;
-    for (int a = 0; a <= march->layout.na / 2; a++) {
-        w->wavenumbers[a] = WR_REAL(march->layout.dka) * WR_REAL(a);
-        w->zeros[a] = 0;
-    }
-    for (const task *t = w->tasks; t < w->tasks + march->job_count; t++)
-        memset(t->carry + carry_vectors(t, t->first_group), 0,
-               carry_vectors(t, t->end_group - t->first_group) * sizeof(wr_lanes));
-    for (wr_index n = 0; n < w->line_vectors; n++) {
-        w->peaks[n] = (wr_lanes){0};
-        w->ones[n] = w->peaks[n] + 1;
-    }
-}
-
-/* Level k of a time advance needs the face of tick k, which reaches back one tick, and the centre
- * of tick k + 1. */
-static wr_levels ticks_of(const wr_march_part *part)
-{
-    const wr_whole_march *march = part->march;
-    const int reach = march->advance ? 1 : march->jobs->shape.reach;
-    const int first = wr_max_int(part->own.first - reach, march->ticks.first);
-    return (wr_levels){first, wr_levels_end(part->own) + (march->advance ? 1 : 0) - first};
-}
-
 static double run(const wr_march_part *part)
 {
     const wr_whole_march *march = part->march;
-    const wr_levels ticks = ticks_of(part);
     worker w = worker_for(part);
-    prepare_scratch(&w);
-    for (int tick = ticks.first; tick < wr_levels_end(ticks); tick++) {
+    for (int a = 0; a <= march->layout.na / 2; a++) {
+        w.wavenumbers[a] = WR_REAL(march->layout.dka) * WR_REAL(a);
+        w.zeros[a] = 0;
+    }
+    for (int n = 0; n < march->job_count; n++)
+        memset(w.tasks[n].carry, 0, carry_vectors(&w.tasks[n]) * sizeof(wr_lanes));
+    for (wr_index n = 0; n < w.line_vectors; n++) {
+        w.peaks[n] = (wr_lanes){0};
+        w.ones[n] = w.peaks[n] + 1;
+    }
+
+    /* Level k of a time advance needs the face of tick k, which reaches back one tick, and the
+     * centre of tick k + 1. */
+    const int reach = march->advance ? 1 : march->jobs->shape.reach;
+    const int end = wr_levels_end(part->own) + (march->advance ? 1 : 0);
+    for (int tick = wr_max_int(part->own.first - reach, march->ticks.first); tick < end; tick++) {
         const bool wanted = tick >= part->own.first;
         if (march->advance)
             look_ahead(&w, tick);
-        for (int n = 0; n < march->job_count; n++) {
-            columns_to_points(&w, &w.tasks[n], tick);
-            run_rows(&w, &w.tasks[n], tick, wanted);
-        }
+        for (int n = 0; n < march->job_count; n++)
+            run_tick(&w, &w.tasks[n], tick, wanted);
         if (wanted && march->advance)
             advance_level_below(&w, tick);
         else if (wanted)
             give_outputs(w.tasks, tick);
     }
     return march->jobs->shape.peaks ? largest_peak(&w) : 0;
-}
-
-/* A round of columns ends one tick and begins the next, since both keep to the member's columns. */
-static void run_round(const wr_march_part *part, int round)
-{
-    const wr_levels ticks = ticks_of(part);
-    const int tick = ticks.first + round / 2;
-    const bool rows = round % 2;
-    worker w = worker_for(part);
-    if (round == 0)
-        prepare_scratch(&w);
-    if (!rows && wr_among(ticks, tick - 1) && tick > part->own.first)
-        advance_level_below(&w, tick - 1);
-    if (!wr_among(ticks, tick))
-        return;
-    if (rows)
-        look_ahead(&w, tick);
-    for (task *t = w.tasks; t < w.tasks + 2; t++)
-        if (rows)
-            run_rows(&w, t, tick, tick >= part->own.first);
-        else
-            columns_to_points(&w, t, tick);
 }
 
 static void store_shared_levels(const wr_march_part *part)
@@ -480,4 +405,4 @@ static size_t scratch_bytes(const wr_march_part *part)
     return worker_for(part).bytes;
 }
 
-const wr_worker_ops WR_VARIANT(wr_worker) = {scratch_bytes, run, run_round, store_shared_levels};
+const wr_worker_ops WR_VARIANT(wr_worker) = {scratch_bytes, run, store_shared_levels};

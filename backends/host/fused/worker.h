@@ -1,4 +1,5 @@
-/* A part of a march: a run of ticks, each taken through all stages in the part's own scratch. */
+/* One thread's part of a march: a run of ticks, each taken through all stages in its own scratch.
+ */
 #pragma once
 
 #include "plan.h"
@@ -18,26 +19,15 @@ typedef struct wr_march_part {
      * in scratch until all parts are done. */
     bool shares_bottom, shares_top;
     char *scratch;
-    int member, members; /* of the crew that shares this part and its scratch */
 } wr_march_part;
 
 typedef struct wr_worker_ops {
     /* Reads neither the jobs' arguments nor `own`. */
     size_t (*scratch_bytes)(const wr_march_part *part);
-    /* For a crew of one. Gives the peak, for a shape that has one. */
+    /* Gives the peak, for a shape that has one. */
     double (*run)(const wr_march_part *part);
-    /* For a time advance. A member's share of one round, all of which must be done before the next
-     * begins. There are wr_rounds_for(own.count) of them, and any more do nothing. */
-    void (*run_round)(const wr_march_part *part, int round);
     void (*store_shared_levels)(const wr_march_part *part);
 } wr_worker_ops;
-
-/* Rounds of columns and of rows take turns, over the ticks of the levels and one more at each end.
- */
-static inline int wr_rounds_for(int levels)
-{
-    return 2 * (levels + 2) + 1;
-}
 
 /* By the bytes of a real and of a vector. */
 extern const wr_worker_ops wr_worker_8_16, wr_worker_8_32, wr_worker_8_64;
