@@ -115,9 +115,6 @@ wr_description wr_sim_describe(const wr_sim *sim);
 /* WR_NO_RESOURCE if the case is too large for its device. wr_sim_start checks this first. */
 wr_status wr_sim_fits(wr_sim *sim);
 
-/* Always WR_OK: a case that has opened can take any number of steps. */
-wr_status wr_sim_check_steps(wr_sim *sim, long long steps);
-
 /* Allocates, and sets the fields from the newest restart in the case, or else from a recipe. Unless
  * WINDROW output is false, the case folder is locked from here to the close. All calls below need
  * a started simulation. */

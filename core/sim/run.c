@@ -94,12 +94,6 @@ static wr_status step_and_write(wr_sim *sim)
     return WR_OK;
 }
 
-wr_status wr_sim_check_steps(wr_sim *sim, long long steps)
-{
-    (void)sim, (void)steps;
-    return WR_OK;
-}
-
 wr_status wr_sim_step(wr_sim *sim)
 {
     WR_USE_C_LOCALE();
