@@ -8,6 +8,7 @@ import itertools
 import json
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -80,6 +81,13 @@ class OnRanks(Windrow):
 
     def command(self, ranks, *words):
         return ["mpirun", "--oversubscribe", "-np", str(ranks), *self.alone.command(*words)]
+
+
+def pytest_configure():
+    """Signals that nohup or a background job ignores would stay ignored in the runs under test."""
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: None)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def conf_value(value):
