@@ -38,10 +38,18 @@ def assert_parity(shared, windrow, patterns, *flags, ranks=1):
     assert re.search(r"^[1-9]\d* passed, 0 failed$", done.stdout, re.MULTILINE)
 
 
+def variations(*values):
+    return [pytest.param(value, marks=pytest.mark.variation) for value in values]
+
+
 # The reference grids are so small that, left alone, one slab and one layout would serve them all.
 @pytest.mark.parametrize(
     "setting",
-    [None, "slab_depth=1", "slab_depth=3", "slab_depth=all", "fused_axis=x", "fused_axis=y"],
+    [
+        "slab_depth=3",
+        "fused_axis=y",
+        *variations(None, "slab_depth=1", "slab_depth=all", "fused_axis=x"),
+    ],
 )
 @pytest.mark.parametrize("family", FAMILIES)
 def test_results_match_lesgos(shared, windrow, family, setting):
@@ -56,7 +64,7 @@ def test_results_of_other_backends_match_lesgos(shared, windrow, use_backend, ba
 
 
 @pytest.mark.usefixtures("mpi")
-@pytest.mark.parametrize("ranks", [2, 3])
+@pytest.mark.parametrize("ranks", [3, *variations(2)])
 def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
     assert_parity(shared, windrow, [f"{family}_*" for family in FAMILIES], ranks=ranks)
 
