@@ -64,7 +64,7 @@ def test_results_of_other_backends_match_lesgos(shared, windrow, use_backend, ba
 
 
 @pytest.mark.usefixtures("mpi")
-@pytest.mark.parametrize("ranks", [3, *variations(2)])
+@pytest.mark.parametrize("ranks", variations(2, 3))
 def test_results_on_several_ranks_match_lesgos(shared, windrow, ranks):
     assert_parity(shared, windrow, [f"{family}_*" for family in FAMILIES], ranks=ranks)
 
