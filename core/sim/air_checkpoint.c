@@ -28,7 +28,11 @@ static wr_status pass_integral_wall(wr_sim *sim, wr_passage p, wr_integral_wall 
 {
     WR_TRY(wr_pass_count(p, "integral_wall/steps", &wall->steps));
     WR_TRY(wr_pass_number(p, "integral_wall/elapsed", &wall->args.elapsed));
-    WR_TRY(wr_pass_count(p, "integral_wall/track_bytes", &sim->wall_track_bytes));
+    long long measured = 0;
+    if (p.saving)
+        WR_TRY(wr_air_measure_lesgo_series(sim, &measured));
+    WR_TRY(wr_pass_count(p, "integral_wall/track_bytes",
+                         p.saving ? &measured : &sim->wall_track_bytes));
     return wr_pass_floor_planes(sim, p, "integral_wall/planes", wall->args.state, WR_IWM_PLANES);
 }
 
@@ -72,8 +76,6 @@ wr_status wr_air_save(wr_sim *sim, wr_archive *archive)
 {
     if (sim->atmosphere->temperature)
         WR_TRY(wr_archive_put_number(archive, "temperature/T_scale", sim->config.scalars.t_scale));
-    if (sim->atmosphere->integral_wall)
-        WR_TRY(wr_air_measure_lesgo_series(sim));
     return pass_state(sim, (wr_passage){archive, true}, true);
 }
 

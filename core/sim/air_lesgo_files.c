@@ -182,11 +182,11 @@ wr_status wr_air_write_lesgo_restart(wr_sim *sim)
                                   &sim->log);
 }
 
-wr_status wr_air_measure_lesgo_series(wr_sim *sim)
+wr_status wr_air_measure_lesgo_series(wr_sim *sim, long long *bytes)
 {
     char path[WR_PATH_SIZE];
     WR_TRY(path_of(sim, track_file, path));
-    sim->wall_track_bytes = wr_text_series_length(path);
+    *bytes = sim->wall_track_bytes < 0 ? wr_text_series_length(path) : sim->wall_track_bytes;
     return WR_OK;
 }
 
@@ -197,10 +197,11 @@ wr_status wr_air_open_lesgo_series(wr_sim *sim)
         return WR_OK;
     WR_TRY(path_of(sim, track_file, path));
     if (sim->clock.step == 0)
-        return wr_set_aside(path, "is from an earlier run", &sim->log);
-    return sim->wall_track_bytes < 0
-               ? WR_OK
-               : wr_text_series_cut_to_length(path, sim->wall_track_bytes, &sim->log);
+        WR_TRY(wr_set_aside(path, "is from an earlier run", &sim->log));
+    else if (sim->wall_track_bytes >= 0)
+        WR_TRY(wr_text_series_cut_to_length(path, sim->wall_track_bytes, &sim->log));
+    sim->wall_track_bytes = -1;
+    return WR_OK;
 }
 
 wr_status wr_air_write_lesgo_series(wr_sim *sim)

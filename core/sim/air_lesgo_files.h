@@ -10,7 +10,7 @@ wr_status wr_air_read_lesgo_restart(wr_sim *sim);
 wr_status wr_air_write_lesgo_restart(wr_sim *sim);
 
 /* iwm_track.dat has no time column, so a checkpoint keeps the length that is measured here, and
- * opening cuts the file back to it. */
-wr_status wr_air_measure_lesgo_series(wr_sim *sim);
+ * opening cuts the file back to it. Until then, rows that a killed run left do not count. */
+wr_status wr_air_measure_lesgo_series(wr_sim *sim, long long *bytes);
 wr_status wr_air_open_lesgo_series(wr_sim *sim);
 wr_status wr_air_write_lesgo_series(wr_sim *sim);

@@ -52,7 +52,7 @@ struct wr_sim {
      * which owns it. */
     wr_sim *precursor, *fed;
 
-    long long wall_track_bytes; /* the length of iwm_track.dat at the checkpoint, or -1 */
+    long long wall_track_bytes; /* that iwm_track.dat is yet to be cut back to, or -1 */
 
     wr_clock clock;
     bool may_start;       /* opened, and not yet started */

@@ -127,6 +127,26 @@ def lose_to_a_kill(folder):
     (folder / "checkpoint.previous.h5").rename(folder / "checkpoint.h5")
 
 
+def integral_wall(make_case, **blocks):
+    return build(make_case, MODULES["integral-wall"], **blocks)
+
+
+@pytest.mark.parametrize(
+    ("make", "series"),
+    [(lines_and_disks, "turbineOutput/T1/alpha"), (integral_wall, "iwm_track.dat")],
+)
+def test_a_checkpoint_before_a_step_keeps_no_row_of_a_killed_run(windrow, make_case, make, series):
+    """These series have no time column, so the checkpoint says where to cut them."""
+    whole, killed = (make(make_case, OUTPUT=OFTEN) for _ in "ab")
+    windrow("run", whole, "--steps", 20, "--lesgo-files")
+    windrow("run", killed, "--steps", 7, "--lesgo-files")
+    assert (killed / series).stat().st_size < (whole / series).stat().st_size
+    shutil.copy(whole / series, killed / series)
+    for steps in 0, 13:
+        windrow("run", killed, "--steps", steps, "--lesgo-files")
+    assert_same_results(whole, killed)
+
+
 @pytest.mark.parametrize(
     ("loser", "lose"),
     [
