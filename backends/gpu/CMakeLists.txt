@@ -4,7 +4,8 @@ file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fused
 file(GLOB formulas CONFIGURE_DEPENDS RELATIVE ${core}
     ${core}/*/*_terms.h ${core}/flow/*_formulas.h ${core}/sgs/*_formulas.h)
 list(APPEND templates fused/call.h)
-list(APPEND formulas terms.h base/real.h spectral/layout.h spectral/pass.h spectral/term.h)
+list(APPEND formulas terms.h base/interpolation.h base/real.h
+    spectral/layout.h spectral/pass.h spectral/term.h)
 set(names ${templates} ${formulas})
 list(TRANSFORM templates PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM formulas PREPEND ${core}/)

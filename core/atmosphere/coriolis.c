@@ -1,6 +1,7 @@
 #include "atmosphere/coriolis.h"
 
 #include "atmosphere/force_kernels.h"
+#include "spectral/bracket.h"
 
 void wr_coriolis_point(wr_coriolis *coriolis, double angle)
 {
@@ -50,16 +51,14 @@ wr_status wr_coriolis_request_wind(wr_coriolis *coriolis, long long step)
     if (!controls(coriolis, step))
         return WR_OK;
     const wr_flow *flow = coriolis->flow;
-    const wr_grid grid = flow->spectral->grid;
-    const double cells = flow->config->coriolis.height_set / (flow->config->domain.z_i * grid.dz);
-    const double height = fmin(fmax(cells - 0.5, 0), grid.nz - 1);
-    const wr_levels own = wr_common_levels((wr_levels){wr_min_int((int)height, grid.nz - 2), 2},
-                                           wr_centres(flow->spectral));
-    const wr_mean_wind_args args = {{flow->velocity[WR_X], flow->velocity[WR_Y]},
-                                    own.first,
-                                    own.count,
-                                    height,
-                                    coriolis->mean_wind.device};
+    const wr_bracket z = wr_levels_around(
+        flow->spectral->grid, WR_X, flow->config->coriolis.height_set / flow->config->domain.z_i);
+    const wr_levels own = wr_centres(flow->spectral);
+    const wr_mean_wind_args args = {
+        {flow->velocity[WR_X], flow->velocity[WR_Y]},
+        {wr_among(own, z.low) ? z.low : -1, wr_among(own, z.high) ? z.high : -1},
+        z.t,
+        coriolis->mean_wind.device};
     WR_TRY(wr_launch(flow->spectral->device, WR_KERNEL_mean_wind, (wr_box){2, 1, 1, 0, 2}, &args));
     return wr_mailbox_post(flow->spectral->device, &coriolis->mean_wind, WR_TO_HOST);
 }

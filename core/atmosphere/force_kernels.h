@@ -1,6 +1,7 @@
 /* Buoyancy, the random force, and the wind that the Coriolis controller steers. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "base/random_formulas.h"
 #include "spectral/layout.h"
 
@@ -44,17 +45,17 @@ WR_INLINE void wr_random_force_at(const wr_random_force_args *a, int i, int j, i
 
 typedef struct wr_mean_wind_args {
     wr_spectrum velocity[2];
-    int first, count; /* this rank's part of the two levels round `height` */
-    double height;    /* in cells above the lowest centre */
-    double *wind;     /* gets u and v */
+    int level[2]; /* the centres below and above, or -1 for one that is another rank's */
+    double t;     /* the weight of the second */
+    double *wind; /* gets u and v */
 } wr_mean_wind_args;
 
-/* Item `axis` interpolates that component's plane means. */
+/* Item `axis` interpolates that component's plane means. The ranks' results add up. */
 WR_INLINE void wr_mean_wind_at(const wr_mean_wind_args *a, int axis, int j, int k)
 {
     (void)j, (void)k;
-    double sum = 0;
-    for (int level = a->first; level < a->first + a->count; level++)
-        sum += (1 - fabs(a->height - level)) * wr_coefficient(a->velocity[axis], level, 0)->re;
-    a->wind[axis] = sum;
+    double mean[2];
+    for (int n = 0; n < 2; n++)
+        mean[n] = a->level[n] < 0 ? 0 : wr_coefficient(a->velocity[axis], a->level[n], 0)->re;
+    a->wind[axis] = wr_between(mean[0], mean[1], a->t);
 }

@@ -2,6 +2,7 @@
  * gives q_z on face k, and q_x and q_y at centre k - 1. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "flow/stress_terms.h"
 
 typedef struct wr_heat_args {

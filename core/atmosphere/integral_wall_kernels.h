@@ -3,6 +3,8 @@
  * arithmetic is in double precision, since it runs on one plane only. */
 #pragma once
 
+#include "base/interpolation.h"
+#include "flow/pressure_formulas.h"
 #include "flow/wall_kernels.h"
 
 /* Its planes, in the order of LESGO's iwm_checkPoint.dat. Most names stand for an x and a y. */
@@ -56,7 +58,7 @@ WR_INLINE void wr_iwm_set(const wr_integral_wall_args *a, int plane, int point, 
 WR_INLINE void wr_iwm_relax(const wr_integral_wall_args *a, int plane, int point, double value)
 {
     const double weight = wr_iwm_get(a, WR_IWM_WEIGHT, point);
-    wr_iwm_set(a, plane, point, (1 - weight) * wr_iwm_get(a, plane, point) + weight * value);
+    wr_iwm_set(a, plane, point, wr_between(wr_iwm_get(a, plane, point), value, weight));
 }
 
 /* Takes the kinetic energy out of the projection's pressure. */
@@ -67,7 +69,7 @@ WR_INLINE void wr_integral_wall_pressure_at(const wr_integral_wall_args *a, int 
     const wr_real u = *wr_value(a->wind, WR_WIND_U, point),
                   v = *wr_value(a->wind, WR_WIND_V, point);
     const wr_real w = *wr_value(a->work, 1, point) / 4;
-    *wr_value(a->work, 0, point) -= (u * u + v * v + w * w) / 2;
+    *wr_value(a->work, 0, point) -= wr_kinetic_energy(u, v, w);
 }
 
 WR_INLINE void wr_integral_wall_filter_at(const wr_integral_wall_args *a, int i, int j, int k)

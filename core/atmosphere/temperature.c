@@ -2,6 +2,7 @@
 
 #include "atmosphere/air_terms.h"
 #include "atmosphere/force_kernels.h"
+#include "base/interpolation.h"
 #include "flow/start_kernels.h"
 
 bool wr_has_surface_layer(const wr_config *config)
@@ -79,7 +80,7 @@ static double profile_at(const wr_scalars_config *scalars, double z)
     if (above == 0)
         return values[0];
     const double share = (z - heights[above - 1]) / (heights[above] - heights[above - 1]);
-    return values[above - 1] + share * (values[above] - values[above - 1]);
+    return wr_between(values[above - 1], values[above], share);
 }
 
 wr_status wr_temperature_start(wr_temperature *temperature)

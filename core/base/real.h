@@ -77,12 +77,6 @@ WR_INLINE wr_real wr_max(wr_real a, wr_real b)
     return b != b ? b : larger;
 }
 
-/* Exact at t = 0 and t = 1, however much the two ends differ. */
-WR_INLINE wr_real wr_blend(wr_real low, wr_real high, wr_real t)
-{
-    return (1 - t) * low + t * high;
-}
-
 WR_INLINE wr_complex wr_complex_of(wr_real re, wr_real im)
 {
     const wr_complex z = {re, im};

@@ -1,5 +1,7 @@
 #include "case/table.h"
 
+#include "base/interpolation.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -169,5 +171,5 @@ double wr_table_lookup(const wr_table *table, int column, double at)
             high = middle;
     }
     const double *a = wr_table_row(table, low), *b = wr_table_row(table, high);
-    return a[column] + (at - a[0]) / (b[0] - a[0]) * (b[column] - a[column]);
+    return wr_between(a[column], b[column], (at - a[0]) / (b[0] - a[0]));
 }

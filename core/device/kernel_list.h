@@ -52,7 +52,6 @@
     X(add_planes, WR_ANY_ORDER)                                                                    \
     X(update_mean, WR_ANY_ORDER)                                                                   \
     X(update_covariance, WR_ANY_ORDER)                                                             \
-    X(exchange_store, WR_ANY_ORDER)                                                                \
     X(probe, WR_ANY_ORDER)                                                                         \
     X(add_spectrum, WR_ANY_ORDER)                                                                  \
     X(level_mean, WR_ANY_ORDER)

@@ -14,6 +14,12 @@ typedef struct wr_projection {
     double per_potential, per_last_pressure; /* see wr_new_pressure */
 } wr_projection;
 
+/* With convection in rotational form, the pressure that is solved for includes this. */
+WR_INLINE wr_real wr_kinetic_energy(wr_real u, wr_real v, wr_real w)
+{
+    return (u * u + v * v + w * w) / 2;
+}
+
 /* The couplings of cell k to the cells below and above; zero through the floor and the top. */
 WR_INLINE double wr_lower_coupling(wr_column column, int k)
 {

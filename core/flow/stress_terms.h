@@ -2,6 +2,7 @@
  * Tick k takes strain level k, and gives xz and yz on face k and the rest at centre k - 1. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "flow/strain_formulas.h"
 #include "spectral/term.h"
 

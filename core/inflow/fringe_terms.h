@@ -2,6 +2,7 @@
  * count planes. Both keep the Nyquist modes, which the blend folds into the others. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "spectral/transform_terms.h"
 
 enum { WR_FRINGE_FIELDS = 4 }; /* u, v, w and theta */

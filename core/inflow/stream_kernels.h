@@ -1,6 +1,7 @@
 /* The fringe's target for a uniform stream, with or without turbulence from a box. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "inflow/fringe_terms.h"
 
 typedef struct wr_turbulence_box {
@@ -10,31 +11,27 @@ typedef struct wr_turbulence_box {
 } wr_turbulence_box;
 
 /* Trilinear. A place outside is moved to the nearest edge. */
-WR_INLINE double wr_box_value(const wr_turbulence_box *box, int component, const double *place)
+WR_INLINE wr_real wr_box_value(const wr_turbulence_box *box, int component, const double *place)
 {
     int low[3];
-    double share[3];
+    wr_real share[3];
     WR_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         const int cells = box->points[axis] - 1;
         const double at = fmin(fmax(place[axis] / box->size[axis], 0.0), 1.0) * cells;
         low[axis] = wr_min_int((int)at, cells - 1);
-        share[axis] = at - low[axis];
+        share[axis] = WR_REAL(at - low[axis]);
     }
-    double sum = 0;
+    wr_real corners[WR_CORNERS];
     WR_UNROLL
-    for (int corner = 0; corner < 8; corner++) {
+    for (int n = 0; n < WR_CORNERS; n++) {
         wr_index index = 0;
-        double weight = 1;
         WR_UNROLL
-        for (int axis = 0; axis < 3; axis++) {
-            const int high = corner >> axis & 1;
-            index = index * box->points[axis] + low[axis] + high;
-            weight *= high ? share[axis] : 1 - share[axis];
-        }
-        sum += weight * box->values[component][index];
+        for (int axis = 0; axis < 3; axis++)
+            index = index * box->points[axis] + low[axis] + wr_corner_side(n, axis);
+        corners[n] = WR_REAL(box->values[component][index]);
     }
-    return sum;
+    return wr_trilinear(corners, share[0], share[1], share[2]);
 }
 
 typedef struct wr_inflow_stream_args {

@@ -2,6 +2,7 @@
  * Parlange, 2005): fetch the averages from upstream, relax them, and find the coefficient. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "sgs/dynamic_terms.h"
 
 /* The levels of the averages lie in a ring, with a gap of spare ones. Each update stores a level
@@ -39,26 +40,10 @@ WR_INLINE int wr_ring_slot(wr_average_ring ring, int level)
     return slot < ring.count ? slot : slot - ring.count;
 }
 
-/* Two neighbours along an axis, and the weight of the second. */
-typedef struct wr_bracket {
-    int low, high;
-    wr_real t;
-} wr_bracket;
-
 /* Anything that is no usable distance, NaN included, becomes 0, so that indices stay in bounds. */
 WR_INLINE wr_real wr_bounded_shift(wr_real cells)
 {
     return wr_abs(cells) < WR_REAL(1e9) ? cells : 0;
-}
-
-WR_INLINE wr_bracket wr_periodic_bracket(int index, wr_real shift, int period)
-{
-    const wr_real whole = wr_floor(shift);
-    int low = index + (int)whole;
-    if (low < 0 || low >= period)
-        low = wr_wrap(low, period);
-    const wr_bracket bracket = {low, low + 1 < period ? low + 1 : 0, shift - whole};
-    return bracket;
 }
 
 /* The height of a level above face `level`, in cells. */
@@ -81,12 +66,6 @@ WR_INLINE wr_bracket wr_vertical_bracket(const wr_lagrangian_relax_args *a, int 
     return bracket;
 }
 
-WR_INLINE wr_real wr_bilinear(const wr_real *plane, const int *corner, wr_real tx, wr_real ty)
-{
-    return wr_blend(wr_blend(plane[corner[0]], plane[corner[1]], tx),
-                    wr_blend(plane[corner[2]], plane[corner[3]], tx), ty);
-}
-
 /* The old averages at the departure point. LESGO's model 4 leaves level 0 where it is, and moves
  * the top level only sideways. */
 WR_INLINE void wr_fetch_upstream(const wr_lagrangian_relax_args *a, wr_point point, int level,
@@ -104,7 +83,7 @@ WR_INLINE void wr_fetch_upstream(const wr_lagrangian_relax_args *a, wr_point poi
     const wr_bracket x = wr_periodic_bracket(point.i, shift[0], wr_layout_nx(layout));
     const wr_bracket y = wr_periodic_bracket(point.j, shift[1], wr_layout_ny(layout));
     const wr_bracket z = wr_vertical_bracket(a, level, shift[2]);
-    const int corner[4] = {
+    const int points[WR_CORNERS / 2] = {
         wr_point_index(layout, x.low, y.low), wr_point_index(layout, x.high, y.low),
         wr_point_index(layout, x.low, y.high), wr_point_index(layout, x.high, y.high)};
     const wr_real *below = a->old_averages.slots[wr_ring_slot(a->old_averages, z.low)];
@@ -113,8 +92,11 @@ WR_INLINE void wr_fetch_upstream(const wr_lagrangian_relax_args *a, wr_point poi
     for (int f = 0; f < 2 * WR_GERMANO_PLANES; f++) {
         const wr_index plane =
             (wr_index)(similar ? f % WR_GERMANO_PLANES : f) * wr_point_count(layout);
-        moved[f] = wr_blend(wr_bilinear(below + plane, corner, x.t, y.t),
-                            wr_bilinear(above + plane, corner, x.t, y.t), z.t);
+        wr_real corners[WR_CORNERS];
+        WR_UNROLL
+        for (int n = 0; n < WR_CORNERS; n++)
+            corners[n] = ((wr_corner_side(n, 2) ? above : below) + plane)[points[n % 4]];
+        moved[f] = wr_trilinear(corners, x.t, y.t, z.t);
     }
 }
 

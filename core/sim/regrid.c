@@ -20,22 +20,19 @@ static wr_status fetch(const wr_old_velocity *old, window *held, int axis, int l
     return old->read(old->context, axis, level, held->plane[level % 2]);
 }
 
-static double bilinear(const double *plane, int nx, wr_neighbours x, wr_neighbours y)
-{
-    const double *south = plane + (size_t)y.low * nx, *north = plane + (size_t)y.high * nx;
-    return wr_blend(wr_blend(south[x.low], south[x.high], x.t),
-                    wr_blend(north[x.low], north[x.high], x.t), y.t);
-}
-
-static void interpolate(wr_grid from, const window *held, wr_neighbours z, wr_grid to,
-                        double *plane)
+static void interpolate(wr_grid from, const window *held, wr_bracket z, wr_grid to, double *plane)
 {
     for (int j = 0; j < to.ny; j++) {
-        const wr_neighbours y = wr_points_around(j * to.dy / from.dy, from.ny);
+        const wr_bracket y = wr_periodic_bracket(0, j * to.dy / from.dy, from.ny);
         for (int i = 0; i < to.nx; i++) {
-            const wr_neighbours x = wr_points_around(i * to.dx / from.dx, from.nx);
-            *plane++ = wr_blend(bilinear(held->plane[z.low % 2], from.nx, x, y),
-                                bilinear(held->plane[z.high % 2], from.nx, x, y), z.t);
+            const wr_bracket x = wr_periodic_bracket(0, i * to.dx / from.dx, from.nx);
+            double corners[WR_CORNERS];
+            for (int n = 0; n < WR_CORNERS; n++) {
+                const double *level = held->plane[wr_corner_index(z, n, 2) % 2];
+                corners[n] =
+                    level[(size_t)wr_corner_index(y, n, 1) * from.nx + wr_corner_index(x, n, 0)];
+            }
+            *plane++ = wr_trilinear(corners, x.t, y.t, z.t);
         }
     }
 }
@@ -45,7 +42,7 @@ static wr_status regrid_levels(wr_sim *sim, const wr_old_velocity *old, window h
 {
     const wr_levels levels = wr_sim_levels(sim, axis);
     for (int k = levels.first; k < wr_levels_end(levels); k++) {
-        const wr_neighbours z =
+        const wr_bracket z =
             wr_levels_around(old->grid, axis, (k + wr_lowest_height(axis)) * sim->grid.dz);
         WR_TRY(fetch(old, &held, axis, z.low));
         WR_TRY(fetch(old, &held, axis, z.high));

@@ -16,7 +16,7 @@ static size_t modes_bytes(const wr_spectral *spectral)
     return wr_level_coefficients(spectral->grid) * sizeof(double);
 }
 
-static wr_status exchange_plane(wr_spectral *spectral, wr_planes field, int level, bool to_host)
+static wr_status exchange_plane(wr_spectral *spectral, wr_store field, int level, bool to_host)
 {
     const wr_exchange_plane_args args = {spectral->layout, field, spectral->route->staging,
                                          to_host};
@@ -24,20 +24,38 @@ static wr_status exchange_plane(wr_spectral *spectral, wr_planes field, int leve
                      wr_point_box(spectral, (wr_levels){level, 1}, 2), &args);
 }
 
-wr_status wr_get_plane(wr_spectral *spectral, wr_coupling point, wr_planes field, int level,
-                       double *host)
+wr_status wr_get_stored(wr_spectral *spectral, wr_coupling point, wr_store field, int level,
+                        double *host)
 {
     WR_TRY(exchange_plane(spectral, field, level, true));
     return wr_download(spectral->device, point, host, spectral->route->staging,
                        plane_bytes(spectral));
 }
 
-wr_status wr_put_plane(wr_spectral *spectral, wr_coupling point, wr_planes field, int level,
-                       const double *host)
+wr_status wr_put_stored(wr_spectral *spectral, wr_coupling point, wr_store field, int level,
+                        const double *host)
 {
     WR_TRY(
         wr_upload(spectral->device, point, spectral->route->staging, host, plane_bytes(spectral)));
     return exchange_plane(spectral, field, level, false);
+}
+
+static wr_store as_store(const wr_spectral *spectral, wr_planes field)
+{
+    return (wr_store){field.data, field.points, field.first_level,
+                      spectral->device->precision == WR_SINGLE};
+}
+
+wr_status wr_get_plane(wr_spectral *spectral, wr_coupling point, wr_planes field, int level,
+                       double *host)
+{
+    return wr_get_stored(spectral, point, as_store(spectral, field), level, host);
+}
+
+wr_status wr_put_plane(wr_spectral *spectral, wr_coupling point, wr_planes field, int level,
+                       const double *host)
+{
+    return wr_put_stored(spectral, point, as_store(spectral, field), level, host);
 }
 
 wr_status wr_get_synthesized(wr_spectral *spectral, wr_coupling point, wr_source source, int level,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "spectral/pass.h"
+#include "spectral/store.h"
 #include "spectral/transform.h"
 
 /* Values at the grid points, as [ny][nx]. */
@@ -10,6 +11,10 @@ wr_status wr_get_plane(wr_spectral *spectral, wr_coupling point, wr_planes field
                        double *host);
 wr_status wr_put_plane(wr_spectral *spectral, wr_coupling point, wr_planes field, int level,
                        const double *host);
+wr_status wr_get_stored(wr_spectral *spectral, wr_coupling point, wr_store field, int level,
+                        double *host);
+wr_status wr_put_stored(wr_spectral *spectral, wr_coupling point, wr_store field, int level,
+                        const double *host);
 
 /* The same for a spectral field, through a transform. */
 wr_status wr_get_synthesized(wr_spectral *spectral, wr_coupling point, wr_source source, int level,

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "spectral/layout.h"
+#include "spectral/store.h"
 
 typedef struct wr_exchange_plane_args {
     wr_layout layout;
-    wr_planes field;
+    wr_store field;
     double *staging; /* [ny][nx] */
     bool to_host;
 } wr_exchange_plane_args;
@@ -13,11 +14,11 @@ typedef struct wr_exchange_plane_args {
 WR_INLINE void wr_exchange_plane_at(const wr_exchange_plane_args *a, int i, int j, int level)
 {
     const wr_point point = wr_point_at(a->layout, i, j);
-    double *staged = a->staging + (wr_index)point.j * wr_layout_nx(a->layout) + point.i;
+    double *staged = a->staging + wr_cell_number(a->layout, point, 0);
     if (a->to_host)
-        *staged = *wr_value(a->field, level, point.index);
+        *staged = wr_stored(a->field, level, point.index);
     else
-        *wr_value(a->field, level, point.index) = WR_REAL(*staged);
+        wr_keep(a->field, level, point.index, *staged);
 }
 
 typedef struct wr_exchange_modes_args {

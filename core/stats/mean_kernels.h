@@ -2,29 +2,9 @@
  * is a difference of large numbers, so single precision can hold them. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "spectral/layout.h"
-
-/* Like wr_planes, but in a precision of its own. */
-typedef struct wr_store {
-    void *data;
-    int points, first_level;
-    bool single;
-} wr_store;
-
-WR_INLINE double wr_stored(wr_store store, int level, int point)
-{
-    const wr_index n = (wr_index)(level - store.first_level) * store.points + point;
-    return store.single ? (double)((const float *)store.data)[n] : ((const double *)store.data)[n];
-}
-
-WR_INLINE void wr_keep(wr_store store, int level, int point, double value)
-{
-    const wr_index n = (wr_index)(level - store.first_level) * store.points + point;
-    if (store.single)
-        ((float *)store.data)[n] = (float)value;
-    else
-        ((double *)store.data)[n] = value;
-}
+#include "spectral/store.h"
 
 typedef struct wr_update_mean_args {
     wr_layout layout;
@@ -37,8 +17,7 @@ WR_INLINE void wr_update_mean_at(const wr_update_mean_args *a, int i, int j, int
 {
     const int point = wr_point_at(a->layout, i, j).index;
     const double mean = wr_stored(a->mean, level, point);
-    wr_keep(a->mean, level, point,
-            mean + a->share * ((double)*wr_value(a->sample, level, point) - mean));
+    wr_keep(a->mean, level, point, wr_between(mean, *wr_value(a->sample, level, point), a->share));
 }
 
 typedef struct wr_factor {
@@ -71,21 +50,4 @@ WR_INLINE void wr_update_covariance_at(const wr_update_covariance_args *a, int i
     }
     wr_keep(a->covariance, level, point,
             (1 - a->share) * wr_stored(a->covariance, level, point) + product);
-}
-
-typedef struct wr_exchange_store_args {
-    wr_layout layout;
-    wr_store store;
-    double *staging; /* [ny][nx] */
-    bool to_host;
-} wr_exchange_store_args;
-
-WR_INLINE void wr_exchange_store_at(const wr_exchange_store_args *a, int i, int j, int level)
-{
-    const wr_point point = wr_point_at(a->layout, i, j);
-    double *staged = a->staging + wr_cell_number(a->layout, point, 0);
-    if (a->to_host)
-        *staged = wr_stored(a->store, level, point.index);
-    else
-        wr_keep(a->store, level, point.index, *staged);
 }

@@ -1,5 +1,6 @@
 #include "stats/means.h"
 
+#include "spectral/exchange.h"
 #include "spectral/scratch.h"
 
 /* The fields that are sampled together: few enough to share the step's own scratch. */
@@ -61,7 +62,6 @@ wr_status wr_means_create(const wr_scene *scene, wr_means *means)
             WR_TRY(allocate(means, field));
     for (int part = 0; part < PART_COUNT; part++)
         WR_TRY(wr_sample_reserve(scene, means->fields & parts[part], wr_sample_depth(scene) + 1));
-    wr_scratch_reserve(scene->spectral, wr_scene_points(scene) * sizeof(double));
     return WR_OK;
 }
 
@@ -166,31 +166,14 @@ wr_fields wr_means_sampled(const wr_means *means)
                                   : 0;
 }
 
-/* Exactly one of `from` and `to` is given. */
-static wr_status move_level(wr_means *means, wr_field field, int level, const double *from,
-                            double *to)
-{
-    wr_spectral *spectral = means->scene->spectral;
-    const size_t left = wr_scratch_left(spectral);
-    const size_t bytes = wr_scene_points(means->scene) * sizeof(double);
-    const wr_exchange_store_args args = {spectral->layout, means->stores[field],
-                                         wr_borrow(spectral, bytes), to != NULL};
-    wr_scratch_restore(spectral, left); /* nothing else borrows before this is done with it */
-    if (from)
-        WR_TRY(wr_upload(spectral->device, WR_AT_averages, args.staging, from, bytes));
-    WR_TRY(wr_launch(spectral->device, WR_KERNEL_exchange_store,
-                     wr_point_box(spectral, (wr_levels){level, 1}, 2), &args));
-    return to ? wr_download(spectral->device, WR_AT_averages, to, args.staging, bytes) : WR_OK;
-}
-
 wr_status wr_means_get(wr_means *means, wr_field field, int level, double *host)
 {
-    return move_level(means, field, level, NULL, host);
+    return wr_get_stored(means->scene->spectral, WR_AT_averages, means->stores[field], level, host);
 }
 
 wr_status wr_means_put(wr_means *means, wr_field field, int level, const double *host)
 {
-    return move_level(means, field, level, host, NULL);
+    return wr_put_stored(means->scene->spectral, WR_AT_averages, means->stores[field], level, host);
 }
 
 static wr_item_name saved_name(wr_field field)

@@ -1,6 +1,7 @@
 /* Linear interpolation to points, lines and horizontal planes. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "spectral/layout.h"
 
 /* w is linear between faces, and WR_PROBED_W_CENTRE, which is LESGO's, between centres. */
@@ -24,31 +25,18 @@ typedef struct wr_probe_args {
     double *values; /* [patch][slot][row][column] */
 } wr_probe_args;
 
-WR_INLINE double wr_between(double low, double high, double t)
-{
-    return low + t * (high - low);
-}
-
-WR_INLINE double wr_probe_level(const wr_probe_args *a, const wr_patch *patch, int i, int j,
-                                int field, int level)
+/* Between `level` and the next. */
+WR_INLINE wr_real wr_probe_value(const wr_probe_args *a, const wr_patch *patch, int i, int j,
+                                 int field, int level, double t)
 {
     const int nx = wr_layout_nx(a->layout), ny = wr_layout_ny(a->layout);
-    double corner[2][2];
-    for (int dj = 0; dj < 2; dj++)
-        for (int di = 0; di < 2; di++)
-            corner[dj][di] = *wr_value(
-                a->state[field], wr_min_int(level, a->cells - (field != WR_PROBED_W)),
-                wr_point_index(a->layout, (patch->i + i + di) % nx, (patch->j + j + dj) % ny));
-    return wr_between(wr_between(corner[0][0], corner[0][1], patch->ti),
-                      wr_between(corner[1][0], corner[1][1], patch->ti), patch->tj);
-}
-
-/* Between `level` and the next. */
-WR_INLINE double wr_probe_value(const wr_probe_args *a, const wr_patch *patch, int i, int j,
-                                int field, int level, double t)
-{
-    return wr_between(wr_probe_level(a, patch, i, j, field, level),
-                      wr_probe_level(a, patch, i, j, field, level + 1), t);
+    const int top = a->cells - (field != WR_PROBED_W);
+    wr_real corners[WR_CORNERS];
+    for (int n = 0; n < WR_CORNERS; n++)
+        corners[n] = *wr_value(a->state[field], wr_min_int(level + wr_corner_side(n, 2), top),
+                               wr_point_index(a->layout, (patch->i + i + wr_corner_side(n, 0)) % nx,
+                                              (patch->j + j + wr_corner_side(n, 1)) % ny));
+    return wr_trilinear(corners, WR_REAL(patch->ti), WR_REAL(patch->tj), WR_REAL(t));
 }
 
 /* Item (column, row, patch). */

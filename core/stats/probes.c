@@ -10,15 +10,15 @@ enum { REACH = 2 }; /* a patch reads this many levels above its `centre` */
 
 wr_patch wr_patch_on_level(wr_grid grid, double x, double y, int centre)
 {
-    const wr_neighbours i = wr_points_around(x / grid.dx, grid.nx);
-    const wr_neighbours j = wr_points_around(y / grid.dy, grid.ny);
+    const wr_bracket i = wr_periodic_bracket(0, x / grid.dx, grid.nx);
+    const wr_bracket j = wr_periodic_bracket(0, y / grid.dy, grid.ny);
     return (wr_patch){i.low, j.low, centre, centre, i.t, j.t, 0, 0.5};
 }
 
 wr_patch wr_patch_at(wr_grid grid, double x, double y, double z)
 {
-    const wr_neighbours centres = wr_levels_around(grid, WR_X, z);
-    const wr_neighbours faces = wr_levels_around(grid, WR_Z, z);
+    const wr_bracket centres = wr_levels_around(grid, WR_X, z);
+    const wr_bracket faces = wr_levels_around(grid, WR_Z, z);
     wr_patch patch = wr_patch_on_level(grid, x, y, centres.low);
     patch.t_centre = centres.t;
     patch.face = faces.low;

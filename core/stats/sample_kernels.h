@@ -2,6 +2,7 @@
 #pragma once
 
 #include "atmosphere/heat_terms.h"
+#include "flow/pressure_formulas.h"
 
 /* Spectra that are made three at a time: the six of the strain, theta's slopes, the vorticity. */
 enum { WR_SAMPLED_AT_ONCE = 3, WR_FLUXES = WR_HEAT_Z + 1, WR_FIRST_VORTICITY = WR_FLUXES };
@@ -91,7 +92,7 @@ WR_INLINE void wr_sample_pressure_at(const wr_sample_pressure_args *a, int i, in
     const wr_real v = *wr_value(a->velocity[1], level, point);
     const wr_real w =
         (*wr_value(a->velocity[2], level, point) + *wr_value(a->velocity[2], level + 1, point)) / 2;
-    *wr_value(a->pressure, level, point) -= WR_REAL(a->datum) + (u * u + v * v + w * w) / 2;
+    *wr_value(a->pressure, level, point) -= WR_REAL(a->datum) + wr_kinetic_energy(u, v, w);
 }
 
 /* to += weight * from, where `from` is either planes or one number a level. */

@@ -1,4 +1,5 @@
 /* The dynamic models: when they update, what they hold, and how their averages move. */
+#include "base/interpolation.h"
 #include "support/fields.h"
 
 #include <stdlib.h>

@@ -10,15 +10,44 @@ enum {
     SCHEDULERS = 4,          /* of a multiprocessor */
     CACHED_BYTES = 12 << 20, /* what can be reused from the second-level cache */
     BUNDLE_BYTES = 7 << 20,
-    ROW_LOAD_WORK = 50, /* the wait for one butterfly's values from memory, in instructions */
+    PLANES_IN_FLIGHT = 20,       /* that a column kernel touches on one level */
+    MOST_RESIDENT = 16,          /* blocks on a multiprocessor */
+    BLOCK_OVERHEAD_BYTES = 1024, /* of shared memory */
+    ENOUGH_THREADS = 256,        /* on a multiprocessor, to hide the latency */
+    LEAN_RADIX = 16,             /* beyond which an advance's middle stage spills */
+    SHALLOW_CELLS = 128          /* up to which a projection wants half the levels a thread */
+};
+
+enum {
+    REGISTER_BYTES = 4,
+    REGISTER_GRAIN = 8,
+    INDEX_REGISTERS = 32,       /* for addresses and counters */
+    SPILL_FREE_REGISTERS = 224, /* of a thread, as this model counts them */
+    ROW_TEMPORARIES = 6,        /* complex values beside a butterfly's own */
+    COLUMN_TEMPORARIES = 8
+};
+
+/* Work, in instructions for each value. */
+enum {
+    EXCHANGE_WORK = 14, /* a trip through shared memory, and the twiddles */
+    DOUBLING_WORK = 4,  /* of a butterfly, for each doubling of its radix */
+    FIFTHS_WORK = 3,    /* more for a radix with a factor of 5 */
+    ACCESS_WORK = 8,    /* to reach the value at all */
+    POINT_WORK = 4,     /* for each other point that the same thread holds */
+    TURN_WORK = 60,     /* to move and shift a mode in each turn of a split row */
+    ROW_LOAD_WORK = 50, /* the wait for one butterfly's values from memory */
     ADVANCE_LOAD_WORK = 200,
     FORWARD_LOAD_WORK = 400
 };
 
-/* Instructions for each value in a stage: a trip through shared memory, twiddles, the butterfly. */
+#define LONE_BLOCK_FACTOR 1.15 /* nothing runs while its threads wait at a barrier */
+#define WIDE_RADIX_FACTOR 1.06
+
 static double stage_work(int radix)
 {
-    return radix == 1 ? 0 : 14 + 4 * log2(radix) + (radix % 5 == 0 ? 3 : 0);
+    return radix == 1
+               ? 0
+               : EXCHANGE_WORK + DOUBLING_WORK * log2(radix) + (radix % 5 == 0 ? FIFTHS_WORK : 0);
 }
 
 /* The work of a stage on `values` values, with the threads that idle in its last round. */
@@ -44,12 +73,12 @@ static int line_bytes(const wr_grid_plan *grid, const wr_kernel_plan *plan, bool
 
 static int registers_for(const wr_grid_plan *grid, int complex_values)
 {
-    return complex_values * grid->complex_bytes / 4 + 32;
+    return complex_values * grid->complex_bytes / REGISTER_BYTES + INDEX_REGISTERS;
 }
 
 static int blocks_by_shared(const wr_grid_plan *grid, const wr_kernel_plan *plan)
 {
-    return grid->limits.shared_bytes / (plan->shape.shared_bytes + 1024);
+    return grid->limits.shared_bytes / (plan->shape.shared_bytes + BLOCK_OVERHEAD_BYTES);
 }
 
 /* Sets `resident` from what a block needs. False if not even one fits. */
@@ -61,11 +90,11 @@ static bool fit_blocks(const wr_grid_plan *grid, wr_kernel_plan *plan, int regis
         return false;
     /* Each scheduler has its own share of the registers, for whole warps. */
     const int warp_registers =
-        limits->warp * wr_round_up(wr_min_int(registers, THREAD_REGISTERS), 8);
+        limits->warp * wr_round_up(wr_min_int(registers, THREAD_REGISTERS), REGISTER_GRAIN);
     const int warps = limits->registers / SCHEDULERS / warp_registers * SCHEDULERS;
     const int by_registers = warps / wr_ceil_div(plan->shape.threads, limits->warp);
     const int most = wr_min_int(by_registers, blocks_by_shared(grid, plan));
-    plan->resident = wr_max_int(wr_min_int(most, 16), 1);
+    plan->resident = wr_max_int(wr_min_int(most, MOST_RESIDENT), 1);
     return true;
 }
 
@@ -81,10 +110,11 @@ static int registers_at_hand(const wr_grid_plan *grid, const wr_kernel_plan *pla
 static double crowding(const wr_grid_plan *grid, const wr_kernel_plan *plan, int registers)
 {
     const int threads = plan->shape.threads, whole = wr_round_up(threads, grid->limits.warp);
-    const double spill =
-        fmax(1, (double)registers / wr_min_int(registers_at_hand(grid, plan), 224));
-    const double scarcity = fmax(1, 256.0 / (whole * plan->resident));
-    return spill * spill * sqrt(scarcity) * (plan->resident == 1 ? 1.15 : 1) * whole / threads;
+    const double spill = fmax(
+        1, (double)registers / wr_min_int(registers_at_hand(grid, plan), SPILL_FREE_REGISTERS));
+    const double scarcity = fmax(1, (double)ENOUGH_THREADS / (whole * plan->resident));
+    return spill * spill * sqrt(scarcity) * (plan->resident == 1 ? LONE_BLOCK_FACTOR : 1) * whole /
+           threads;
 }
 
 static void shape_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
@@ -109,7 +139,7 @@ static void choose_lookahead(const wr_grid_plan *grid, const wr_stage *stage, wr
 {
     const wr_term_shape shape = stage->jobs->shape;
     const int spare = registers_at_hand(grid, plan) - registers_for(grid, held);
-    const int room = spare / (plan->first * grid->complex_bytes / 4);
+    const int room = spare / (plan->first * grid->complex_bytes / REGISTER_BYTES);
     const int rounds = fetch_rounds(stage, plan);
     plan->fetch = shape.late_inputs > 0 ? 0 : room >= rounds ? rounds : room > 0 && !shape.padded;
     plan->prefetch = plan->fetch == 0 && plan->split == 1 &&
@@ -130,24 +160,25 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
         wr_max_int(wr_max_int(parts, plan->first), wr_max_int(plan->second, plan->third));
     /* At the points, inputs die as outputs are born. */
     const int busy = (wr_term_width(shape) - shape.late_inputs + shape.outputs) * plan->last / 2;
-    const int registers = registers_for(grid, carried + wr_max_int(busy, widest + 6));
+    const int registers = registers_for(grid, carried + wr_max_int(busy, widest + ROW_TEMPORARIES));
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
     choose_lookahead(grid, stage, plan,
-                     carried + wr_max_int(widest + 6, shape.outputs ? 0 : 2 * busy));
+                     carried + wr_max_int(widest + ROW_TEMPORARIES, shape.outputs ? 0 : 2 * busy));
     const int fields[] = {wr_term_width(shape) - shape.late_inputs, shape.late_inputs,
                           shape.outputs};
     double work = 0;
     for (int n = 0; n < 3; n++)
-        work +=
-            block_work(fields[n] * length, parts, plan->width) +
-            block_work(fields[n] * length, plan->second, plan->width) +
-            block_work(fields[n] * length, plan->third, plan->width) +
-            wr_round_up(fields[n] * rest_of(plan), plan->width) * ROW_LOAD_WORK +
-            fields[n] * plan->width * plan->last * (stage_work(plan->last) + 8 + 4 * plan->last);
+        work += block_work(fields[n] * length, parts, plan->width) +
+                block_work(fields[n] * length, plan->second, plan->width) +
+                block_work(fields[n] * length, plan->third, plan->width) +
+                wr_round_up(fields[n] * rest_of(plan), plan->width) * ROW_LOAD_WORK +
+                fields[n] * plan->width * plan->last *
+                    (stage_work(plan->last) + ACCESS_WORK + POINT_WORK * plan->last);
     /* Each turn moves and shifts all the modes again. */
     if (plan->split > 1)
-        work += (wr_term_width(shape) + 2.0 * shape.outputs) * plan->first * rest_of(plan) * 60;
+        work +=
+            (wr_term_width(shape) + 2.0 * shape.outputs) * plan->first * rest_of(plan) * TURN_WORK;
     return work * plan->split * crowding(grid, plan, registers);
 }
 
@@ -176,7 +207,8 @@ int wr_stage_columns(const wr_grid_plan *grid, const wr_stage *stage)
 /* As many chunks of columns as keep a level's traffic in cache, in bundles of equal size. */
 static int bundle_for(const wr_grid_plan *grid, const wr_stage *stage, int lanes)
 {
-    const double chunk_bytes = 20.0 * lanes * grid->length[WR_SLOW_AXIS][0] * grid->complex_bytes;
+    const double chunk_bytes =
+        (double)PLANES_IN_FLIGHT * lanes * grid->length[WR_SLOW_AXIS][0] * grid->complex_bytes;
     const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), lanes);
     const double bytes = chunks * chunk_bytes;
     return bytes <= CACHED_BYTES ? chunks : wr_ceil_div(chunks, (int)ceil(bytes / BUNDLE_BYTES));
@@ -203,7 +235,9 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
     const int widest =
         wr_max_int(wr_max_int(parts, plan->last), wr_max_int(plan->second, plan->third));
     const bool advance = stage->kind == WR_ADVANCE;
-    const int held = advance ? wr_max_int(plan->first + widest + 8, 3 * plan->first) : widest + 8;
+    const int held = advance
+                         ? wr_max_int(plan->first + widest + COLUMN_TEMPORARIES, 3 * plan->first)
+                         : widest + COLUMN_TEMPORARIES;
     int registers = registers_for(grid, held);
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
@@ -216,11 +250,11 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
     const int loads = wr_round_up(plan->first * rest / plan->last, rest);
     const double work = block_work(length, parts, rest) + block_work(length, plan->second, rest) +
                         block_work(length, plan->third, rest) +
-                        block_work(length, plan->last, rest) + 8 * length +
+                        block_work(length, plan->last, rest) + ACCESS_WORK * length +
                         loads * (advance                     ? ADVANCE_LOAD_WORK
                                  : stage->kind == WR_FORWARD ? FORWARD_LOAD_WORK
                                                              : 0);
-    const double spills = advance && plan->second > 16 ? 1.06 : 1;
+    const double spills = advance && plan->second > LEAN_RADIX ? WIDE_RADIX_FACTOR : 1;
     const double narrowness = (double)(1 << grid->group_shift) / plan->width;
     return work * crowding(grid, plan, registers) * spills * narrowness * narrowness;
 }
@@ -250,7 +284,7 @@ static double cost_of_projection(const wr_grid_plan *grid, wr_kernel_plan *plan)
         !fit_blocks(grid, plan, registers))
         return HUGE_VAL;
     const double run = log2((double)plan->width * grid->complex_bytes / WR_RUN_BYTES);
-    return fabs(run) + fabs(log2(plan->first / (grid->cells > 128 ? 8.0 : 4.0)));
+    return fabs(run) + fabs(log2(plan->first / (grid->cells > SHALLOW_CELLS ? 8.0 : 4.0)));
 }
 
 /* The cheapest plans so far, in order. */

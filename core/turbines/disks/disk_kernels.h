@@ -1,6 +1,7 @@
 /* The disks' part of a step: weigh the nodes, measure the wind, respond, and spread the force. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "turbines/disks/disk_formulas.h"
 #include "turbines/rotor_kernels.h"
 
@@ -91,8 +92,7 @@ WR_INLINE void wr_disk_respond_at(const wr_disk_respond_args *a, int i, int j, i
     const double normalise = sums[WR_DISK_WEIGHT_SUM] > 0 ? 1 / sums[WR_DISK_WEIGHT_SUM] : 0;
     wr_disk_state state = a->array.states[i];
     state.velocity = wr_disk_corrected_wind(disk, ct_prime, sums[WR_DISK_WIND_SUM] * normalise);
-    state.filtered_velocity =
-        (1 - a->renewal) * state.filtered_velocity + a->renewal * state.velocity;
+    state.filtered_velocity = wr_between(state.filtered_velocity, state.velocity, a->renewal);
     state.thrust = wr_disk_thrust(disk, ct_prime, state.filtered_velocity);
     state.power = state.thrust * fabs(state.filtered_velocity);
     state.energy += state.power * a->dt;

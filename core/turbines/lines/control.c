@@ -1,5 +1,7 @@
 #include "turbines/lines/control.h"
 
+#include "base/interpolation.h"
+
 static double clamp(double value, double least, double most)
 {
     return fmin(fmax(value, least), most);

@@ -1,5 +1,7 @@
 #include "turbines/lines/correction.h"
 
+#include "base/interpolation.h"
+
 #include <stdlib.h>
 
 /* 0.1 in single precision, as LESGO has it. */

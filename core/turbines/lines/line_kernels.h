@@ -4,6 +4,7 @@
  * exact in a large domain as in a small one. Winds and forces are in the solver's units. */
 #pragma once
 
+#include "base/interpolation.h"
 #include "turbines/lines/line_formulas.h"
 #include "turbines/rotor_kernels.h"
 
@@ -163,28 +164,29 @@ WR_INLINE wr_vector wr_averaged_wind(const wr_line_scene *scene, int sampling, c
 WR_INLINE wr_vector wr_interpolated_wind(const wr_line_scene *scene, const wr_line_plan *plan,
                                          wr_vector place)
 {
-    const wr_real x = wr_cells_into_box(scene, plan, 0, place.x);
-    const wr_real y = wr_cells_into_box(scene, plan, 1, place.y);
-    const wr_real z = wr_cells_into_box(scene, plan, 2, place.z) - WR_REAL(0.5);
+    const wr_layout layout = scene->layout;
     const int *first = plan->box.first;
-    wr_vector wind = wr_vector_of(0, 0, 0);
+    const wr_bracket x = wr_periodic_bracket(first[0], wr_cells_into_box(scene, plan, 0, place.x),
+                                             wr_layout_nx(layout));
+    const wr_bracket y = wr_periodic_bracket(first[1], wr_cells_into_box(scene, plan, 1, place.y),
+                                             wr_layout_ny(layout));
+    const wr_real z = wr_cells_into_box(scene, plan, 2, place.z) - WR_REAL(0.5);
+    wr_real wind[3];
     WR_UNROLL
-    for (int corner = 0; corner < 8; corner++) {
-        const int i = (int)wr_floor(x) + (corner & 1);
-        const int j = (int)wr_floor(y) + (corner >> 1 & 1);
-        const int k = (int)wr_floor(z) + (corner >> 2);
-        const wr_real weight = (1 - wr_abs(x - WR_REAL(i))) * (1 - wr_abs(y - WR_REAL(j))) *
-                               (1 - wr_abs(z - WR_REAL(k)));
-        const int level = first[2] + wr_max_int(0, wr_min_int(k, plan->box.count[2] - 1));
-        const int point = wr_periodic_point(scene->layout, first[0] + i, first[1] + j);
-        if (!wr_has_wind(scene, level))
-            continue;
-        wind = wr_vector_step(wind, weight,
-                              wr_vector_of(wr_centre_wind(scene->wind, 0, level, point),
-                                           wr_centre_wind(scene->wind, 1, level, point),
-                                           wr_centre_wind(scene->wind, 2, level, point)));
+    for (int axis = 0; axis < 3; axis++) {
+        wr_real corners[WR_CORNERS];
+        WR_UNROLL
+        for (int n = 0; n < WR_CORNERS; n++) {
+            const int k = (int)wr_floor(z) + wr_corner_side(n, 2);
+            const int level = first[2] + wr_max_int(0, wr_min_int(k, plan->box.count[2] - 1));
+            const int point =
+                wr_point_index(layout, wr_corner_index(x, n, 0), wr_corner_index(y, n, 1));
+            corners[n] =
+                wr_has_wind(scene, level) ? wr_centre_wind(scene->wind, axis, level, point) : 0;
+        }
+        wind[axis] = wr_trilinear(corners, x.t, y.t, z - wr_floor(z));
     }
-    return wind;
+    return wr_vector_of(wind[0], wind[1], wind[2]);
 }
 
 /* i is the point. */
