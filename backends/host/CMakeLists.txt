@@ -36,7 +36,7 @@ foreach(precision DOUBLE SINGLE)
     foreach(width ${widths})
         set(name windrow_host_${precision}_${width})
         add_kernels(${name} ${precision} 600
-            fused/advance.c fused/lines.c fused/loops.c fused/worker.c)
+            fused/advance.c fused/columns.c fused/lines.c fused/loops.c fused/rows.c fused/worker.c)
         target_compile_definitions(${name} PRIVATE WR_VECTOR_BYTES=${width})
         target_compile_options(${name} PRIVATE ${flags_${width}})
         if(NOT name MATCHES DOUBLE_16) # so that the linter need not read the same source six times

@@ -42,6 +42,14 @@ def test_the_bits_do_not_depend_on_the_threads(windrow, make_case, route, precis
         assert_same_contents(case / "checkpoint.h5", cases[1] / "checkpoint.h5")
 
 
+def test_the_bits_do_not_depend_on_the_rounds(windrow, make_case):
+    """Planes that spill from the cache go in rounds: here of 4 levels, of 2, and singly."""
+    cases = {threads: busy_case(make_case, 240, 192, 17, model=1) for threads in (1, 2, 4)}
+    for threads, case in cases.items():
+        windrow("run", case, *FUSED, "--steps", 2, env=environment(OMP_NUM_THREADS=threads))
+        assert_same_contents(case / "checkpoint.h5", cases[1] / "checkpoint.h5")
+
+
 @pytest.mark.parametrize("bits", [128, 256, 512])
 @pytest.mark.parametrize(("nx", "ny"), [(64, 40), (28, 22), (2, 6), (72, 2)])
 def test_every_width_of_vector_agrees_with_the_library(windrow, make_case, bits, nx, ny):

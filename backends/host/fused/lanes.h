@@ -78,8 +78,8 @@ WR_INLINE void wr_set_lane(wr_complex_lanes *z, wr_index lane, wr_complex value)
 
 /* Transposes a square. Of its vectors only the first `given` are read, and the rest count as zero;
  * only the first `wanted` are written. They lie a stride apart on each side. */
-WR_INLINE void wr_transpose(const wr_lanes *from, wr_index from_stride, int given, wr_lanes *to,
-                            wr_index to_stride, int wanted)
+WR_INLINE void wr_transpose_tile(const wr_lanes *from, wr_index from_stride, int given,
+                                 wr_lanes *to, wr_index to_stride, int wanted)
 {
     wr_lanes tile[WR_LANES];
     WR_UNROLL
@@ -99,4 +99,14 @@ WR_INLINE void wr_transpose(const wr_lanes *from, wr_index from_stride, int give
     for (int n = 0; n < WR_LANES; n++)
         if (n < wanted)
             to[n * to_stride] = tile[n];
+}
+
+/* The same. A whole square then needs no tests. */
+WR_INLINE void wr_transpose(const wr_lanes *from, wr_index from_stride, int given, wr_lanes *to,
+                            wr_index to_stride, int wanted)
+{
+    if (given >= WR_LANES && wanted >= WR_LANES)
+        wr_transpose_tile(from, from_stride, WR_LANES, to, to_stride, WR_LANES);
+    else
+        wr_transpose_tile(from, from_stride, given, to, to_stride, wanted);
 }

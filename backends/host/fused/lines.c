@@ -2,25 +2,16 @@
 
 #include "butterflies.h"
 
-WR_INLINE void fetch_run(wr_wanted *wanted)
-{
-    if (wanted->runs <= 0)
-        return;
-    WR_UNROLL
-    for (size_t byte = 0; byte < WR_LANES * sizeof *wanted->next; byte += WR_CACHE_LINE)
-        __builtin_prefetch((const char *)wanted->next + byte, 0, 2);
-    if (--wanted->runs > 0)
-        wanted->next += wanted->stride;
-}
-
 WR_INLINE void run_butterflies(int first, int second, int sign, const wr_line_pass *pass,
-                               wr_complex_lanes *values, int length, wr_wanted *wanted)
+                               wr_complex_lanes *values, int length, wr_foresight *ahead)
 {
     const wr_index span = pass->span, radix = (wr_index)first * second;
     const wr_complex *twiddles = pass->twiddles;
+    const int fetches = wr_fetches_for(ahead, first * second);
+    wr_run_left left = ahead->left;
     for (wr_complex_lanes *block = values; block < values + length; block += radix * span) {
         for (wr_index j = 0; j < span; j++) {
-            fetch_run(wanted);
+            wr_fetch(ahead, &left, fetches);
             if (span == 1)
                 wr_butterfly(first, second, sign, block, 1, twiddles, false);
             else
@@ -28,6 +19,7 @@ WR_INLINE void run_butterflies(int first, int second, int sign, const wr_line_pa
                              true);
         }
     }
+    ahead->left = left;
 }
 
 /* For an odd radix without a butterfly of its own: the sums as they are defined, paired up. */
@@ -60,11 +52,11 @@ static void odd_butterfly(int sign, const wr_line_pass *pass, wr_complex_lanes *
 }
 
 WR_INLINE void run_pass(int sign, const wr_line_pass *pass, wr_complex_lanes *values, int length,
-                        wr_wanted *wanted)
+                        wr_foresight *ahead)
 {
 #define RUN_RADIX(radix, first, second)                                                            \
     case radix:                                                                                    \
-        run_butterflies(first, second, sign, pass, values, length, wanted);                        \
+        run_butterflies(first, second, sign, pass, values, length, ahead);                         \
         break;
     switch (pass->radix) {
         WR_RADICES(RUN_RADIX)
@@ -76,16 +68,16 @@ WR_INLINE void run_pass(int sign, const wr_line_pass *pass, wr_complex_lanes *va
     }
 }
 
-void wr_line_to_points(const wr_line *line, wr_complex_lanes *values, wr_wanted *wanted)
+void wr_line_to_points(const wr_line *line, wr_complex_lanes *values, wr_foresight *ahead)
 {
     for (int n = 0; n < line->pass_count; n++)
-        run_pass(1, &line->passes[n], values, line->length, wanted);
+        run_pass(1, &line->passes[n], values, line->length, ahead);
 }
 
-void wr_line_to_modes(const wr_line *line, wr_complex_lanes *values, wr_wanted *wanted)
+void wr_line_to_modes(const wr_line *line, wr_complex_lanes *values, wr_foresight *ahead)
 {
     for (int n = line->pass_count - 1; n >= 0; n--)
-        run_pass(-1, &line->passes[n], values, line->length, wanted);
+        run_pass(-1, &line->passes[n], values, line->length, ahead);
 }
 
 /* A real line is a complex one of half the length, with the odd points as imaginary parts. This
@@ -106,7 +98,7 @@ WR_INLINE wr_complex_lanes mode_of(const wr_complex_lanes *modes, int band,
 }
 
 void wr_real_line_to_points(const wr_line *line, const wr_complex_lanes *modes, int band,
-                            const wr_real *wavenumbers, wr_lanes *points, wr_wanted *wanted)
+                            const wr_real *wavenumbers, wr_lanes *points, wr_foresight *ahead)
 {
     const int length = line->length, *place = line->place;
     const wr_complex *twists = line->twists;
@@ -121,16 +113,16 @@ void wr_real_line_to_points(const wr_line *line, const wr_complex_lanes *modes, 
         values[place[k]] = low;
         values[place[length - k]] = high;
     }
-    wr_line_to_points(line, values, wanted);
+    wr_line_to_points(line, values, ahead);
 }
 
 void wr_real_line_to_modes(const wr_line *line, wr_lanes *points, wr_real scale,
-                           wr_complex_lanes *modes, int band, wr_wanted *wanted)
+                           wr_complex_lanes *modes, int band, wr_foresight *ahead)
 {
     const int length = line->length, *place = line->place;
     const wr_complex *twists = line->twists;
     wr_complex_lanes *values = (wr_complex_lanes *)points;
-    wr_line_to_modes(line, values, wanted);
+    wr_line_to_modes(line, values, ahead);
     modes[0] = (wr_complex_lanes){.re = scale * (values[0].re + values[0].im)};
     if (length < band)
         modes[length] = (wr_complex_lanes){.re = scale * (values[0].re - values[0].im)};

@@ -8,7 +8,11 @@
 
 enum {
     POINTS_A_PART = 8192, /* fewer do not pay for waking a thread */
-    LEVELS_A_PART = 4     /* of a time advance, each part of which repeats nearly two levels */
+    LEVELS_A_PART = 4,    /* of a time advance, each part of which repeats nearly two levels */
+    OWN_CACHE = 2 << 20,  /* bytes that a core can count on, and that all can together */
+    SHARED_CACHE = 16 << 20,
+    LONGEST_ROUND = 4, /* a longer one gains nothing */
+    LEVELS_A_SLOT = 4  /* of a round, which holds its scratch to about 25 bytes a cell */
 };
 
 struct wr_fused {
@@ -94,21 +98,48 @@ static int slab_depth(const wr_fused *fused, int levels)
            wr_team_parts(fused->team, levels, least_levels(fused, true));
 }
 
-static int parts_wanted(const wr_fused *fused, const wr_whole_march *march)
+typedef struct division {
+    int parts;
+    wr_march_pace pace;
+} division;
+
+static size_t part_bytes(const wr_fused *fused, const wr_whole_march *march, division d)
 {
-    return wr_team_parts(fused->team, march->own.count, least_levels(fused, march->job_count == 2));
+    return fused->worker->scratch_bytes(&(wr_march_part){
+        .lines = &fused->lines, .march = march, .shares_top = d.parts > 1, .pace = d.pace});
 }
 
-static size_t part_bytes(const wr_fused *fused, const wr_whole_march *march, int parts)
+/* Rounds pay only in a time advance, which carries much from tick to tick. */
+static division best_division(const wr_fused *fused, const wr_whole_march *march)
 {
-    return fused->worker->scratch_bytes(
-        &(wr_march_part){.lines = &fused->lines, .march = march, .shares_top = parts > 1});
+    const bool advance = march->job_count == 2;
+    division d = {wr_team_parts(fused->team, march->own.count, least_levels(fused, advance)),
+                  {.round = 1}};
+    const size_t each = part_bytes(fused, march, d);
+    d.pace.spills = each > OWN_CACHE && d.parts * each > SHARED_CACHE;
+    if (d.pace.spills && advance)
+        d.pace.round =
+            wr_min_int(wr_max_int(march->own.count / d.parts / LEVELS_A_SLOT, 1), LONGEST_ROUND);
+    return d;
 }
 
 static size_t scratch_bytes(const wr_fused *fused, const wr_whole_march *march)
 {
-    const int parts = parts_wanted(fused, march);
-    return parts * part_bytes(fused, march, parts);
+    const division d = best_division(fused, march);
+    return d.parts * part_bytes(fused, march, d);
+}
+
+static division division_within(const wr_fused *fused, const wr_whole_march *march, size_t bytes)
+{
+    division d = best_division(fused, march);
+    while (d.parts * part_bytes(fused, march, d) > bytes)
+        if (d.pace.round > 1)
+            d.pace.round--;
+        else if (d.parts > 1)
+            d.parts--;
+        else
+            __builtin_trap(); /* as in wr_borrow: the march was not prepared */
+    return d;
 }
 
 typedef struct shared_march {
@@ -116,6 +147,7 @@ typedef struct shared_march {
     const wr_whole_march *march;
     char *scratch;
     size_t part_bytes;
+    wr_march_pace pace;
 } shared_march;
 
 static wr_march_part part_of(const shared_march *shared, int part, int parts)
@@ -128,7 +160,8 @@ static wr_march_part part_of(const shared_march *shared, int part, int parts)
                            {all.first + first, end - first},
                            part > 0,
                            part + 1 < parts,
-                           shared->scratch + part * shared->part_bytes};
+                           shared->scratch + part * shared->part_bytes,
+                           shared->pace};
 }
 
 static void march_part(const void *context, int number, int parts)
@@ -147,12 +180,9 @@ static void store_part(const void *context, int number, int parts)
 
 static void run(wr_fused *fused, const wr_whole_march *march, void *scratch, size_t bytes)
 {
-    int parts = parts_wanted(fused, march);
-    while (parts > 1 && parts * part_bytes(fused, march, parts) > bytes)
-        parts--;
-    const shared_march shared = {fused, march, scratch, part_bytes(fused, march, parts)};
-    if (shared.part_bytes > bytes)
-        __builtin_trap(); /* as in wr_borrow: the march was not prepared */
+    const division d = division_within(fused, march, bytes);
+    const int parts = d.parts;
+    const shared_march shared = {fused, march, scratch, part_bytes(fused, march, d), d.pace};
     wr_team_run(fused->team, parts, march_part, &shared);
     if (march->advance && parts > 1)
         wr_team_run(fused->team, parts, store_part, &shared);

@@ -11,6 +11,12 @@ typedef struct wr_grid_lines {
     wr_line rows[2], columns[2]; /* a row is real, so its line has half its length */
 } wr_grid_lines;
 
+/* How a part goes about its work, which changes no result. */
+typedef struct wr_march_pace {
+    bool spills; /* the scratch is too large for the cache, so it is fetched ahead of its use */
+    int round;   /* ticks that pass through each stage together */
+} wr_march_pace;
+
 typedef struct wr_march_part {
     const wr_grid_lines *lines;
     const wr_whole_march *march;
@@ -19,6 +25,7 @@ typedef struct wr_march_part {
      * in scratch until all parts are done. */
     bool shares_bottom, shares_top;
     char *scratch;
+    wr_march_pace pace;
 } wr_march_part;
 
 typedef struct wr_worker_ops {

@@ -1,0 +1,84 @@
+/* A thread's scratch, and what its work on columns and on rows have in common.
+ *
+ * A tick's inputs are transformed along the slow axis, a block of columns at a time, into mixed
+ * planes: modes along one axis, and points along the other. A group of rows of those then goes to
+ * the points and back. Last, the columns are transformed again. The mixed planes have a slot for
+ * each tick of a round. */
+#pragma once
+
+#include "foresight.h"
+#include "loops.h"
+#include "worker.h"
+
+typedef struct wr_task {
+    const wr_job *job;
+    const wr_term_loops *loops;
+    const wr_line *row_line, *column_line;
+    int na, nb;                     /* the size of the term's grid */
+    int slots, mixed_fields, width; /* of the mixed planes */
+    wr_index pitch, stride;         /* in vectors: of a row of points, and of a field of a group */
+    wr_complex_lanes *mixed;        /* [group][slot][field][column], with a row in each lane */
+    wr_lanes *carry;                /* [group][field] */
+    wr_column_block block;
+} wr_task;
+
+typedef struct wr_worker {
+    const wr_march_part *part;
+    wr_task tasks[2];
+    wr_real *wavenumbers, *zeros;           /* by column */
+    wr_lanes *fields, *line, *peaks, *ones; /* of one group of rows */
+    wr_complex_lanes *kept;                 /* [block][component][2][row]; see wr_kept_rows */
+    wr_complex *waiting;                    /* [level][component][mode]; see wr_march_part */
+    int line_vectors;
+    wr_foresight ahead;
+    size_t bytes;
+} wr_worker;
+
+#define wr_work_on_columns WR_VARIANT(wr_work_on_columns)
+#define wr_work_on_rows WR_VARIANT(wr_work_on_rows)
+
+/* Ends one round and begins the next, so that each block of the mixed planes is fetched once for
+ * both. Either may have no ticks. */
+void wr_work_on_columns(wr_worker *w, wr_levels ending, wr_levels beginning);
+
+/* Each group takes all the ticks in turn, so that its carry is fetched once a round. */
+void wr_work_on_rows(wr_worker *w, const wr_task *t, wr_levels ticks);
+
+/* A tick below the part's own only warms the carry up. */
+static inline bool wr_gives_outputs(const wr_worker *w, int tick)
+{
+    return tick >= w->part->own.first;
+}
+
+static inline int wr_groups_of(int count)
+{
+    return wr_ceil_div(count, WR_LANES);
+}
+
+/* The Nyquist column is a block of its own, the last. */
+static inline int wr_block_count(wr_layout layout)
+{
+    return wr_groups_of(layout.na / 2) + 1;
+}
+
+static inline wr_complex_lanes *wr_mixed_row(const wr_task *t, int group, int slot, int field)
+{
+    return t->mixed + (((wr_index)group * t->slots + slot) * t->mixed_fields + field) * t->width;
+}
+
+/* Where a level's new values go for now; null if it has none. */
+static inline wr_complex *wr_destination(const wr_worker *w, int component, int level)
+{
+    const wr_march_part *part = w->part;
+    const wr_advance_args *args = part->march->advance;
+    const int above_first = level - part->own.first;
+    const int below_last = wr_levels_end(part->own) - 1 - level;
+    if (above_first < 0 || (args->on_faces[component] && level == 0))
+        return NULL;
+    const int slot = part->shares_bottom && above_first < WR_GHOSTS ? above_first
+                     : part->shares_top && below_last < WR_GHOSTS   ? WR_GHOSTS + below_last
+                                                                    : -1;
+    const wr_spectrum value = args->value[component];
+    return slot < 0 ? wr_coefficient(value, level, 0)
+                    : w->waiting + (wr_index)(slot * args->components + component) * value.modes;
+}
