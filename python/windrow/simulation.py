@@ -45,7 +45,8 @@ def conf_value(value: Any) -> str:
     if hasattr(value, "tolist"):  # NumPy's arrays and scalars
         value = value.tolist()
     if isinstance(value, list | tuple):
-        return ", ".join(map(conf_value, value))
+        nested = any(isinstance(item, list | tuple) or getattr(item, "ndim", 0) for item in value)
+        return (" // " if nested else ", ").join(map(conf_value, value))
     return str(value).lower()
 
 

@@ -233,3 +233,17 @@ def test_closing_writes_the_records_of_single_steps(make_case):
         for _ in range(3):
             sim.step()
     assert list(contents(case / "output" / "points.nc")["step"]) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("kind", [list, np.array, lambda rows: [np.array(row) for row in rows]])
+def test_a_setting_takes_several_points(make_case, kind):
+    points = [[1, 1, 0.5], [2, 1.5, 0.25]]
+    keys = {"point_calc": True, "point_nskip": 1}
+    by_text = make_case(OUTPUT={**keys, "point_loc": [1, 1, "0.5 // 2", 1.5, 0.25]})
+    by_list = make_case(OUTPUT=keys)
+    for case, settings in ((by_text, None), (by_list, {"OUTPUT.point_loc": kind(points)})):
+        with simulation(case, settings) as sim:
+            sim.step()
+    first, second = (contents(case / "output" / "points.nc") for case in (by_text, by_list))
+    assert first["u"].shape == (1, 2)
+    np.testing.assert_array_equal(first["u"], second["u"])
