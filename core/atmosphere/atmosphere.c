@@ -1,7 +1,7 @@
 #include "atmosphere/atmosphere.h"
 
-#include "atmosphere/force_kernels.h"
-#include "spectral/scratch.h"
+#include "atmosphere/random_force.h"
+#include "atmosphere/sponge.h"
 
 #include <stdlib.h>
 
@@ -33,35 +33,6 @@ static wr_job flux_job(const wr_config *config, bool solenoidal, const wr_heat_a
     return solenoidal ? WR_JOB(solenoidal_heated_stress, args) : WR_JOB(heated_stress, args);
 }
 
-/* As in LESGO, a face takes the rate of the centre above it. */
-static double sponge_rate(const wr_config *config, wr_grid grid, int face)
-{
-    const wr_flow_cond_config *conditions = &config->flow_cond;
-    const double depth = (face + 0.5) * grid.dz - conditions->sponge_height;
-    if (!conditions->use_sponge || depth <= 0)
-        return 0;
-    return conditions->sponge_frequency / 2 *
-           (1 - cos(WR_PI * depth / (grid.lz - conditions->sponge_height)));
-}
-
-static wr_status make_sponge(wr_atmosphere *atmosphere)
-{
-    const wr_config *config = atmosphere->flow->config;
-    wr_device *device = atmosphere->flow->spectral->device;
-    const wr_grid grid = atmosphere->flow->spectral->grid;
-    wr_damping *rates = calloc((size_t)grid.nz + 1, sizeof *rates);
-    if (!rates)
-        return wr_out_of_memory(device->log);
-    for (int k = 0; k < grid.nz; k++) {
-        const double rate = sponge_rate(config, grid, k);
-        rates[k] = (wr_damping){(rate + sponge_rate(config, grid, k + 1)) / 2, rate};
-    }
-    const wr_status status =
-        wr_alloc_table(device, rates, (grid.nz + 1) * sizeof *rates, (void *)&atmosphere->sponge);
-    free(rates);
-    return status;
-}
-
 static wr_status prepare_terms(wr_atmosphere *atmosphere)
 {
     wr_spectral *spectral = atmosphere->flow->spectral;
@@ -71,7 +42,7 @@ static wr_status prepare_terms(wr_atmosphere *atmosphere)
     for (int solenoidal = 0; solenoidal < 2; solenoidal++)
         WR_TRY(wr_advance_prepare(spectral, air_job(config, NULL),
                                   flux_job(config, solenoidal, &(wr_heat_args){0})));
-    return make_sponge(atmosphere);
+    return wr_sponge_create(atmosphere->flow, &atmosphere->sponge);
 }
 
 wr_status wr_atmosphere_create(wr_flow *flow, wr_atmosphere **out)
@@ -93,9 +64,7 @@ wr_status wr_atmosphere_create(wr_flow *flow, wr_atmosphere **out)
         WR_TRY(atmosphere->integral_wall ? wr_integral_wall_create(flow, atmosphere->integral_wall)
                                          : wr_out_of_memory(spectral->device->log));
     }
-    if (config->flow_cond.use_random_force)
-        WR_TRY(wr_transforms_reserve(spectral,
-                                     2 * wr_borrowed_planes_bytes(spectral, spectral->slab_depth)));
+    WR_TRY(wr_random_force_prepare(flow));
     return is_plain(config) ? WR_OK : prepare_terms(atmosphere);
 }
 
@@ -161,31 +130,6 @@ static wr_status march(wr_atmosphere *atmosphere, wr_eddy_model eddies, wr_weigh
     return wr_temperature_add_buoyancy(temperature, weights);
 }
 
-typedef struct stirring {
-    wr_flow *flow;
-    long long step;
-    wr_weights weights;
-} stirring;
-
-static wr_status stir_slab(void *context, wr_levels slab)
-{
-    const stirring *s = context;
-    wr_spectral *spectral = s->flow->spectral;
-    const wr_config *config = s->flow->config;
-    wr_random_force_args args = {.layout = spectral->layout,
-                                 .rms = config->flow_cond.rms_random_force,
-                                 .key = wr_scramble((unsigned long long)s->step) ^
-                                        (unsigned long long)config->windrow.seed};
-    wr_sink sinks[2];
-    for (int n = 0; n < 2; n++) {
-        args.force[n] = wr_borrow_planes(spectral, slab);
-        sinks[n] = wr_flow_force_sink(s->flow, WR_Y + n, s->weights);
-    }
-    WR_TRY(wr_launch(spectral->device, WR_KERNEL_random_force, wr_point_box(spectral, slab, 2),
-                     &args));
-    return wr_analyze(spectral, args.force, sinks, 2, slab);
-}
-
 wr_status wr_atmosphere_advance(wr_atmosphere *atmosphere, wr_eddy_model eddies,
                                 const wr_clock *clock, wr_weights weights)
 {
@@ -194,9 +138,5 @@ wr_status wr_atmosphere_advance(wr_atmosphere *atmosphere, wr_eddy_model eddies,
     WR_TRY(wr_coriolis_update(&atmosphere->coriolis, clock, table_time(config, clock)));
     WR_TRY(is_plain(config) ? wr_flow_advance(flow, eddies, weights)
                             : march(atmosphere, eddies, weights));
-    if (!config->flow_cond.use_random_force || clock->step >= config->flow_cond.stop_random_force)
-        return WR_OK;
-    return wr_for_each_slab(flow->spectral, wr_inner_faces(flow->spectral),
-                            flow->spectral->slab_depth, stir_slab,
-                            &(stirring){flow, clock->step, weights});
+    return wr_random_force_add(flow, clock->step, weights);
 }

@@ -1,6 +1,7 @@
 #include "atmosphere/coriolis.h"
 
 #include "atmosphere/force_kernels.h"
+#include "case/units.h"
 #include "spectral/bracket.h"
 
 void wr_coriolis_point(wr_coriolis *coriolis, double angle)
@@ -97,7 +98,7 @@ double wr_coriolis_force(const wr_coriolis *coriolis, double force[2])
     const wr_config *config = coriolis->flow->config;
     if (coriolis->mode == WR_CORIOLIS_OFF)
         return 0;
-    const double f = config->coriolis.fc * config->domain.z_i / config->model.u_star;
+    const double f = config->coriolis.fc / wr_unit_size(config, &wr_rate_unit);
     force[0] -= f * coriolis->wind[1];
     force[1] += f * coriolis->wind[0];
     return f - coriolis->turning;

@@ -19,11 +19,8 @@ WR_INLINE void wr_buoyancy_at(const wr_buoyancy_args *a, int i, int j, int face)
     const wr_complex force = wr_scale(mode == 0 ? 0 : WR_REAL(a->gravity),
                                       wr_midpoint(*wr_coefficient(a->theta, face - 1, mode),
                                                   *wr_coefficient(a->theta, face, mode)));
-    wr_complex *w = wr_coefficient(a->w, face, mode);
-    wr_complex *tendency = wr_coefficient(a->tendency, face, mode);
-    const wr_complex sum = wr_add(*tendency, force);
-    *w = wr_add(*w, wr_scale(WR_REAL(a->now), force));
-    *tendency = sum;
+    wr_add_late_force(mode == 0, force, WR_REAL(a->now), wr_coefficient(a->w, face, mode),
+                      wr_coefficient(a->tendency, face, mode));
 }
 
 typedef struct wr_random_force_args {

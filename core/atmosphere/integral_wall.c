@@ -29,16 +29,16 @@ wr_status wr_integral_wall_create(wr_flow *flow, wr_integral_wall *out)
 {
     wr_spectral *spectral = flow->spectral;
     const wr_flow_cond_config *conditions = &flow->config->flow_cond;
-    const double height = spectral->grid.dz / 2;
     *out = (wr_integral_wall){
         .flow = flow,
         .args = {.layout = spectral->layout,
                  .wind = flow->walls.law[WR_FLOOR].wind,
                  .wall = flow->walls.law[WR_FLOOR].side.planes,
-                 .height = height,
+                 .height = flow->walls.height,
                  .zo = conditions->zo,
                  .kappa = flow->config->model.vonk,
-                 .logarithm = log(height / conditions->zo),
+                 .logarithm = flow->walls.logarithm,
+                 .drag = flow->walls.law[WR_FLOOR].drag,
                  .spacing = {spectral->grid.dx, spectral->grid.dy},
                  .force = {conditions->mean_p_force_x, conditions->mean_p_force_y}}};
     WR_TRY(wr_planes_alloc(spectral, (wr_levels){0, WR_IWM_PLANES}, &out->args.state));

@@ -38,7 +38,7 @@ typedef struct wr_integral_wall_args {
     wr_planes state, wind, wall;
     wr_planes work;       /* p and w[1], then the static pressure in place of p */
     wr_spectrum pressure; /* the static pressure, one level */
-    double height, zo, kappa, logarithm;
+    double height, zo, kappa, logarithm, drag; /* of the log law */
     double spacing[2], force[2];
     double elapsed; /* since the last update */
 } wr_integral_wall_args, wr_integral_wall_pressure_args, wr_integral_wall_filter_args,
@@ -193,11 +193,10 @@ WR_INLINE double wr_store_stresses(const wr_integral_wall_args *a, const wr_laye
         bottom[c] = p->slope[c] / h + p->s[c] / (kappa * a->zo);
     }
     const double along = speed > 0 ? fabs(p->wind[0] * top[0] + p->wind[1] * top[1]) / speed : 0;
-    const double drag = (kappa / a->logarithm) * (kappa / a->logarithm);
     for (int c = 0; c < 2; c++) {
         const double lower =
             kappa * a->zo * kappa * a->zo * hypot(bottom[0], bottom[1]) * bottom[c];
-        stress[c] = p->in_equilibrium ? drag * speed * p->wind[c] : lower;
+        stress[c] = p->in_equilibrium ? a->drag * speed * p->wind[c] : lower;
         wr_iwm_set(a, WR_IWM_TOP_SHEAR + c, point, top[c]);
         wr_iwm_set(a, WR_IWM_FLOOR_SHEAR + c, point, bottom[c]);
         wr_iwm_set(a, WR_IWM_STRESS_RISE + c, point,

@@ -3,6 +3,7 @@
 #include "atmosphere/air_terms.h"
 #include "atmosphere/force_kernels.h"
 #include "base/interpolation.h"
+#include "case/units.h"
 #include "flow/start_kernels.h"
 
 bool wr_has_surface_layer(const wr_config *config)
@@ -18,7 +19,7 @@ double wr_lapse_rate(const wr_config *config)
 
 static double gravity_of(const wr_config *config)
 {
-    return config->scalars.g * config->domain.z_i / (config->model.u_star * config->model.u_star);
+    return config->scalars.g / wr_unit_size(config, &wr_force_unit);
 }
 
 static double theta_of(const wr_config *config, double kelvin)
@@ -70,17 +71,10 @@ static wr_status require_profile(const wr_config *config, wr_log *log)
 /* In K, at a height in m. */
 static double profile_at(const wr_scalars_config *scalars, double z)
 {
-    const double *heights = scalars->ic_z.values, *values = scalars->ic_theta.values;
-    const int last = scalars->ic_z.count - 1;
-    if (z >= heights[last])
-        return values[last] + scalars->lapse_rate * (z - heights[last]);
-    int above = 0;
-    while (heights[above] <= z)
-        above++;
-    if (above == 0)
-        return values[0];
-    const double share = (z - heights[above - 1]) / (heights[above] - heights[above - 1]);
-    return wr_between(values[above - 1], values[above], share);
+    const wr_curve profile = {scalars->ic_z.values, scalars->ic_theta.values, scalars->ic_z.count,
+                              1};
+    return wr_curve_at(profile, z) +
+           scalars->lapse_rate * fmax(z - profile.x[profile.count - 1], 0);
 }
 
 wr_status wr_temperature_start(wr_temperature *temperature)
@@ -90,7 +84,7 @@ wr_status wr_temperature_start(wr_temperature *temperature)
     const wr_levels centres = wr_centres(spectral);
     WR_TRY(require_profile(config, spectral->device->log));
     for (int k = centres.first; k < wr_levels_end(centres); k++) {
-        const double z = (k + 0.5) * spectral->grid.dz * config->domain.z_i;
+        const double z = wr_centre_height(k, spectral->grid.dz) * config->domain.z_i;
         const wr_shift_mean_args args = {temperature->theta,
                                          theta_of(config, profile_at(&config->scalars, z))};
         WR_TRY(wr_launch(spectral->device, WR_KERNEL_shift_mean, (wr_box){1, 1, 1, k, 2}, &args));
@@ -111,7 +105,7 @@ static double scaled_surface_value(const wr_temperature *temperature)
 {
     const wr_config *config = temperature->flow->config;
     return config->scalars.lbc_scal
-               ? temperature->surface_value / (config->model.u_star * config->scalars.t_scale)
+               ? temperature->surface_value / wr_unit_size(config, &wr_heat_flux_unit)
                : theta_of(config, temperature->surface_value);
 }
 
@@ -120,7 +114,7 @@ wr_status wr_temperature_update_surface(wr_temperature *temperature, double tabl
     const wr_flow *flow = temperature->flow;
     wr_spectral *spectral = flow->spectral;
     const wr_config *config = flow->config;
-    const double old_value = scaled_surface_value(temperature), height = spectral->grid.dz / 2;
+    const double old_value = scaled_surface_value(temperature), height = flow->walls.height;
     if (temperature->table.rows > 0)
         temperature->surface_value = wr_table_lookup(&temperature->table, 1, table_time);
     if (!wr_wall_is_here(flow, WR_FLOOR))
@@ -140,7 +134,7 @@ wr_status wr_temperature_update_surface(wr_temperature *temperature, double tabl
                                         .height = height,
                                         .zo = config->flow_cond.zo,
                                         .zo_heat = config->scalars.zo_s,
-                                        .log_momentum = log(height / config->flow_cond.zo),
+                                        .log_momentum = flow->walls.logarithm,
                                         .log_heat = log(height / config->scalars.zo_s),
                                         .kappa = config->model.vonk,
                                         .gravity = gravity_of(config)};
@@ -168,10 +162,10 @@ wr_heat_args wr_temperature_join(wr_temperature *temperature, wr_flow_terms *ter
     advance->tendency[WR_THETA] = temperature->tendency;
     for (int axis = 0; axis < 3; axis++)
         advance->flux[WR_THETA][axis] = WR_HEAT_X + axis;
-    /* Its Euler start is its own. The pressure's weight is a dt, whatever the velocity's start. */
-    const double dt = weights.now + weights.before;
-    advance->now[WR_THETA] = temperature->has_history ? weights.pressure : dt;
-    advance->before[WR_THETA] = dt - advance->now[WR_THETA];
+    const wr_weights own = /* its Euler start need not be the velocity's */
+        wr_step_weights(weights.now + weights.before, weights.pressure, temperature->has_history);
+    advance->now[WR_THETA] = own.now;
+    advance->before[WR_THETA] = own.before;
     temperature->has_history = true;
     return wr_temperature_flux_args(temperature, terms->stress);
 }

@@ -27,3 +27,9 @@ size_t wr_level_coefficients(wr_grid grid)
 {
     return (grid.nx + (size_t)2) * grid.ny;
 }
+
+double wr_within_period(double position, double length)
+{
+    const double rest = fmod(position, length);
+    return fmod(rest < 0 ? rest + length : rest, length) + 0.0; /* never -0, nor `length` */
+}

@@ -1,7 +1,8 @@
 /* The size of the domain and of its cells. */
 #pragma once
 
-#include <stdbool.h>
+#include "base/real.h"
+
 #include <stddef.h>
 
 /* Centres k = 0 .. nz - 1 carry u, v and p; faces k = 0 .. nz carry w. Lengths are in z_i. */
@@ -12,6 +13,20 @@ typedef struct wr_grid {
 } wr_grid;
 
 wr_grid wr_grid_make(int nx, int ny, int nz, double lx, double ly, double lz);
+
+/* Above the floor, in the units of `dz`. */
+WR_INLINE double wr_level_height(bool on_faces, int level, double dz)
+{
+    return (level + (on_faces ? 0 : 0.5)) * dz;
+}
+
+WR_INLINE double wr_centre_height(int level, double dz)
+{
+    return wr_level_height(false, level, dz);
+}
+
+/* A position along x or y, brought into the domain. */
+double wr_within_period(double position, double length);
 
 /* Whether a field of one grid is, as it stands, a field of the other. */
 bool wr_same_grid(wr_grid a, wr_grid b);

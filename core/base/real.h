@@ -36,6 +36,8 @@ typedef double wr_real;
 typedef long long wr_index;
 
 #define WR_PI 3.14159265358979323846
+#define WR_DEGREE (WR_PI / 180) /* rad */
+#define WR_RPM (WR_PI / 30)     /* rad/s */
 #define WR_REAL(value) ((wr_real)(value))
 
 #ifndef wr_sqrt /* a backend may have a quicker one that is as exact */

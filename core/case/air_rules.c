@@ -1,4 +1,5 @@
 /* What values the keys of the atmosphere and the inflow may take. */
+#include "base/grid.h"
 #include "case/checker.h"
 #include "case/window.h"
 
@@ -71,7 +72,7 @@ static void mention_insulated_floor(const wr_checker *c)
 static wr_status check_surface(const wr_checker *c)
 {
     const wr_config *config = c->config;
-    const double first_level = 0.5 * config->domain.lz / config->domain.nz;
+    const double first_level = wr_centre_height(0, config->domain.lz / config->domain.nz);
     WR_TRY(wr_check_within(c, "lbc_scal", 0, 1));
     if (config->scalars.passive_scalar || config->flow_cond.lbc_mom != WR_MOM_LOG_LAW) {
         mention_insulated_floor(c);

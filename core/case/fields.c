@@ -1,17 +1,10 @@
 #include "case/fields.h"
 
-#include <math.h>
-
-static const wr_unit number = {"1", 0, 0, 0}, speed = {"m s-1", 1, 0, 0},
-                     stress = {"m2 s-2", 2, 0, 0}, rate = {"s-1", 1, -1, 0},
-                     force = {"m s-2", 2, -1, 0}, kelvin = {"K", 0, 0, 1},
-                     kelvin2 = {"K2", 0, 0, 2}, heat_flux = {"K m s-1", 1, 0, 1};
-
 #define CENTRES false
 #define FACES true
 #define NAMED(name, group, levels, unit, long_name, standard_name)                                 \
     {                                                                                              \
-        name, group, levels, &(unit), long_name, standard_name,                                    \
+        name, group, levels, &wr_##unit##_unit, long_name, standard_name,                          \
         {                                                                                          \
             0                                                                                      \
         }                                                                                          \
@@ -20,7 +13,7 @@ static const wr_unit number = {"1", 0, 0, 0}, speed = {"m s-1", 1, 0, 0},
     NAMED(name, group, levels, unit, long_name, NULL)
 #define MADE(name, group, levels, unit, long_name, a, b)                                           \
     {                                                                                              \
-        name, group, levels, &(unit), long_name, NULL,                                             \
+        name, group, levels, &wr_##unit##_unit, long_name, NULL,                                   \
         {                                                                                          \
             WR_FIELD_##a, WR_FIELD_##b                                                             \
         }                                                                                          \
@@ -75,10 +68,9 @@ wr_field wr_stored_field(wr_field field)
 wr_conversion wr_field_conversion(const wr_config *config, wr_field field)
 {
     const wr_unit *unit = wr_field_table[field].unit;
-    const double scale = pow(config->model.u_star, unit->speed) *
-                         pow(config->domain.z_i, unit->length) *
-                         pow(config->scalars.t_scale, unit->kelvin);
-    return (wr_conversion){scale, unit == &kelvin ? scale : 0}; /* theta is T / T_scale - 1 */
+    const double scale = wr_unit_size(config, unit);
+    return (wr_conversion){scale,
+                           unit == &wr_kelvin_unit ? scale : 0}; /* theta is T / T_scale - 1 */
 }
 
 void wr_field_to_si(const wr_config *config, wr_field field, const double *from, size_t count,

@@ -1,7 +1,7 @@
 /* The fields that a run can average or write: their names, levels and units. */
 #pragma once
 
-#include "case/config.h"
+#include "case/units.h"
 
 /* The stress is in the order of WR_XX and so on, and the subgrid heat flux follows it. */
 typedef enum wr_field {
@@ -38,11 +38,6 @@ static inline bool wr_has_field(wr_fields set, wr_field field)
 {
     return (set & WR_ONLY(field)) != 0;
 }
-
-typedef struct wr_unit {
-    const char *name;
-    int speed, length, kelvin; /* the powers of u_star, z_i and T_scale that it holds */
-} wr_unit;
 
 typedef struct wr_field_info {
     const char *name, *group; /* either selects it in a key */

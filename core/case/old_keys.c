@@ -1,6 +1,8 @@
 /* Files from earlier versions of LESGO keep the meaning that they had then. */
 #include "case/keys.h"
 
+#include "case/units.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -93,7 +95,7 @@ static void translate_forces(const wr_reading *reading)
     wr_coriolis_config *coriolis = &config->coriolis;
     coriolis->coriolis_forcing = 1;
     if (!wr_config_is_set(config, "CORIOLIS", "fc"))
-        coriolis->fc = old->coriol * config->model.u_star / config->domain.z_i;
+        coriolis->fc = old->coriol * wr_unit_size(config, &wr_rate_unit);
     if (!wr_config_is_set(config, "CORIOLIS", "G"))
         coriolis->g = config->model.u_star * hypot(old->ug, old->vg);
     if (!wr_config_is_set(config, "CORIOLIS", "alpha"))

@@ -2,6 +2,8 @@
  * use is left alone, since real files keep leftovers there. */
 #include "case/checker.h"
 
+#include "base/grid.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
@@ -106,7 +108,7 @@ static wr_status check_walls(const wr_checker *c)
         flow->lbc_mom != WR_MOM_NO_SLIP && flow->inflow_type != WR_INFLOW_UNIFORM;
     if (rough || log_law_start)
         WR_TRY(wr_check_positive(c, "zo"));
-    const double first_level = 0.5 * c->config->domain.lz / c->config->domain.nz;
+    const double first_level = wr_centre_height(0, c->config->domain.lz / c->config->domain.nz);
     if (rough && flow->zo >= first_level)
         return wr_refuse(
             c, "zo",

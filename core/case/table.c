@@ -156,20 +156,28 @@ void wr_table_free(wr_table *table)
     memset(table, 0, sizeof *table);
 }
 
-double wr_table_lookup(const wr_table *table, int column, double at)
+double wr_curve_at(wr_curve curve, double at)
 {
-    int low = 0, high = table->rows - 1;
-    if (!(at > wr_table_row(table, low)[0])) /* NaN too */
-        return wr_table_row(table, low)[column];
-    if (at >= wr_table_row(table, high)[0])
-        return wr_table_row(table, high)[column];
+    const double *x = curve.x, *y = curve.y;
+    const size_t stride = curve.stride;
+    size_t low = 0, high = curve.count - 1;
+    if (!(at > x[0])) /* NaN too */
+        return y[0];
+    if (at >= x[high * stride])
+        return y[high * stride];
     while (high - low > 1) {
-        const int middle = low + (high - low) / 2;
-        if (wr_table_row(table, middle)[0] <= at)
+        const size_t middle = low + (high - low) / 2;
+        if (x[middle * stride] <= at)
             low = middle;
         else
             high = middle;
     }
-    const double *a = wr_table_row(table, low), *b = wr_table_row(table, high);
-    return wr_between(a[column], b[column], (at - a[0]) / (b[0] - a[0]));
+    low *= stride, high *= stride;
+    return wr_between(y[low], y[high], (at - x[low]) / (x[high] - x[low]));
+}
+
+double wr_table_lookup(const wr_table *table, int column, double at)
+{
+    return wr_curve_at(
+        (wr_curve){table->values, table->values + column, table->rows, table->columns}, at);
 }

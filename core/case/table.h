@@ -24,6 +24,13 @@ static inline const double *wr_table_row(const wr_table *table, int row)
     return table->values + (size_t)row * (size_t)table->columns;
 }
 
-/* `column` where column 0, which must not fall, equals `at`: linear between rows, and the end row's
- * value beyond either end. */
+/* `count` pairs, `stride` apart in both arrays. `x` must not fall. */
+typedef struct wr_curve {
+    const double *x, *y;
+    int count, stride;
+} wr_curve;
+
+/* Linear between the pairs, and the end's value beyond either end. */
+double wr_curve_at(wr_curve curve, double at);
+/* The same for `column` against column 0. */
 double wr_table_lookup(const wr_table *table, int column, double at);

@@ -34,7 +34,7 @@ const char *const *wr_backend_names(void);
 /* `backend` is a name, or "auto" for the first that can run. An unknown name is bad input; a known
  * one that is not built or cannot run here is WR_NO_RESOURCE, and the log says why. */
 wr_status wr_device_open(const char *backend, wr_precision precision, wr_log *log, wr_device **out);
-/* The same for one of several ranks. `free_bytes` is then its share of a device. */
+/* The same for one of several ranks. */
 wr_status wr_device_open_at(const char *backend, wr_precision precision, wr_place place,
                             wr_log *log, wr_device **out);
 void wr_device_close(wr_device *device);

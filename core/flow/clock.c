@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+wr_weights wr_step_weights(double dt, double lead, bool has_history)
+{
+    const double now = has_history ? lead : dt;
+    return (wr_weights){now, dt - now, lead};
+}
+
 static wr_weights cfl_step(wr_clock *clock, double target, double rate)
 {
     const double dt = target / rate;
@@ -10,15 +16,13 @@ static wr_weights cfl_step(wr_clock *clock, double target, double rate)
     const double a = euler ? 1 : 1 + dt / (2 * clock->dt);
     clock->dt = dt;
     clock->cfl = target;
-    return (wr_weights){a * dt, (1 - a) * dt, a * dt};
+    return wr_step_weights(dt, a * dt, true);
 }
 
-/* As in LESGO, the Euler step of a cold start still weights the pressure by 3/2. */
 static wr_weights fixed_step(wr_clock *clock, double dt)
 {
-    const double a = clock->has_history ? 1.5 : 1;
     clock->dt = dt;
-    return (wr_weights){a * dt, (1 - a) * dt, 1.5 * dt};
+    return wr_step_weights(dt, 1.5 * dt, clock->has_history);
 }
 
 wr_weights wr_clock_tick(wr_clock *clock, const wr_config *config, double rate)

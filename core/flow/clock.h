@@ -17,6 +17,10 @@ typedef struct wr_weights {
     double now, before, pressure;
 } wr_weights;
 
+/* `lead` is the weight of the present tendency, 3 dt / 2 for even steps. A field that has no
+ * history takes an Euler step; as in LESGO, the pressure keeps its weight even then. */
+wr_weights wr_step_weights(double dt, double lead, bool has_history);
+
 /* Chooses dt and moves the clock to the end of the next step. `rate` is that of wr_flow_rate, and
  * only a CFL step reads it; it must be positive and finite then. */
 wr_weights wr_clock_tick(wr_clock *clock, const wr_config *config, double rate);

@@ -34,8 +34,8 @@ WR_INLINE wr_complex wr_convection_input(const wr_convection_args *a, int field,
         return *wr_coefficient(a->flow.velocity[2], tick, mode.index);
     if (field != WR_IN_OMEGA_Z)
         return wr_centre_above(&a->flow, field == WR_IN_V, mode, tick);
-    return wr_sub(wr_derivative(mode.kx, wr_centre_above(&a->flow, 1, mode, tick)),
-                  wr_derivative(mode.ky, wr_centre_above(&a->flow, 0, mode, tick)));
+    return wr_vertical_vorticity(mode, wr_centre_above(&a->flow, 0, mode, tick),
+                                 wr_centre_above(&a->flow, 1, mode, tick));
 }
 
 WR_INLINE void wr_convection_point(const wr_convection_args *a, wr_site site, const wr_real *in,

@@ -1,6 +1,7 @@
 /* The flow's state, and its advance in time. */
 #include "flow/flow.h"
 
+#include "case/units.h"
 #include "flow/diagnostics.h"
 #include "flow/pressure.h"
 #include "spectral/scratch.h"
@@ -9,7 +10,7 @@
 
 double wr_molecular_viscosity(const wr_config *config)
 {
-    return config->model.nu_molec / (config->model.u_star * config->domain.z_i);
+    return config->model.nu_molec / wr_unit_size(config, &wr_viscosity_unit);
 }
 
 wr_job wr_stress_job(bool solenoidal, const wr_stress_args *args)

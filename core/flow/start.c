@@ -47,7 +47,7 @@ static wr_status start_level(void *context, wr_levels level)
     const wr_config *config = s->flow->config;
     wr_start_recipe_args args = {.layout = spectral->layout,
                                  .seed = (unsigned long long)config->windrow.seed};
-    const double z = (level.first + 0.5) * spectral->grid.dz;
+    const double z = wr_centre_height(level.first, spectral->grid.dz);
     if (config->flow_cond.inflow_type == WR_INFLOW_UNIFORM)
         args.mean[0] = config->flow_cond.inflow_velocity;
     else if (config->flow_cond.lbc_mom == WR_MOM_NO_SLIP)

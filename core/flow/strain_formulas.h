@@ -129,6 +129,17 @@ WR_INLINE wr_complex wr_strain_mode(const wr_strain_source *s, int component, wr
                        wr_derivative(axis ? mode.ky : mode.kx, w));
 }
 
+WR_INLINE wr_complex wr_vertical_vorticity(wr_mode mode, wr_complex u, wr_complex v)
+{
+    return wr_sub(wr_derivative(mode.kx, v), wr_derivative(mode.ky, u));
+}
+
+/* `stretch_share` is that of the level. */
+WR_INLINE wr_real wr_solenoidal_zz(wr_real xx, wr_real yy, wr_real stretch_share)
+{
+    return -stretch_share * (xx + yy);
+}
+
 WR_CONSTEXPR int wr_tensor_components(bool solenoidal)
 {
     return solenoidal ? 5 : 6;
@@ -139,8 +150,9 @@ WR_CONSTEXPR int wr_tensor_components(bool solenoidal)
 WR_INLINE wr_tensor wr_tensor_from(const wr_real *in, bool solenoidal, wr_real stretch_share)
 {
     const wr_tensor tensor = {
-        in[WR_XX], in[WR_YY], in[WR_XY],
-        in[WR_XZ], in[WR_YZ], solenoidal ? -stretch_share * (in[WR_XX] + in[WR_YY]) : in[WR_ZZ]};
+        in[WR_XX], in[WR_YY],
+        in[WR_XY], in[WR_XZ],
+        in[WR_YZ], solenoidal ? wr_solenoidal_zz(in[WR_XX], in[WR_YY], stretch_share) : in[WR_ZZ]};
     return tensor;
 }
 

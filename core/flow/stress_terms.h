@@ -62,7 +62,8 @@ WR_INLINE void wr_stress_at(const wr_stress_args *a, bool solenoidal, wr_site si
     const wr_real centre = -2 * wr_blend(below[WR_BELOW_NU], nu, upper);
     const wr_real share_below = site.edge ? wr_stretch_share(&a->strain, level - 1) : 1;
     const wr_real zz_below =
-        solenoidal ? -share_below * (below[WR_BELOW_XX] + below[WR_BELOW_YY]) : below[WR_BELOW_ZZ];
+        solenoidal ? wr_solenoidal_zz(below[WR_BELOW_XX], below[WR_BELOW_YY], share_below)
+                   : below[WR_BELOW_ZZ];
     tau[WR_XX] = centre * wr_blend(below[WR_BELOW_XX], s.xx, upper);
     tau[WR_YY] = centre * wr_blend(below[WR_BELOW_YY], s.yy, upper);
     tau[WR_XY] = centre * wr_blend(below[WR_BELOW_XY], s.xy, upper);

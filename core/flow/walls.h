@@ -7,6 +7,8 @@
 
 typedef struct wr_walls {
     wr_wall_law_args law[2]; /* indexed by WR_FLOOR and WR_TOP */
+    double height;           /* of the nearest centres above a wall */
+    double logarithm;        /* ln(height / zo); set only for a log law */
     wr_test_filter filter;   /* of twice the grid width; made only for a log law */
 } wr_walls;
 

@@ -1,5 +1,6 @@
 #include "inflow/inflow.h"
 
+#include "base/bounds.h"
 #include "case/window.h"
 #include "inflow/box_files.h"
 #include "spectral/march.h"
@@ -19,7 +20,7 @@ static wr_status make_weights(wr_inflow *inflow, wr_window window)
     if (!weight)
         return wr_out_of_memory(device->log);
     for (int m = 1; m <= count; m++)
-        weight[m - 1] = m <= ramp ? (1 - cos(WR_PI * m / ramp)) / 2 : 1;
+        weight[m - 1] = m <= ramp ? wr_cosine_ramp((double)m / ramp) : 1;
     const wr_status status =
         wr_alloc_table(device, weight, count * sizeof *weight, (void *)&inflow->fringe.weight);
     free(weight);

@@ -150,11 +150,11 @@ wr_status wr_lesgo_set_check(wr_lesgo_set *set)
 
 wr_status wr_lesgo_set_read(wr_lesgo_set *set, int field, int level, double *plane)
 {
-    const int nx = set->grid.nx, ny = set->grid.ny, cells = slab_planes(set) - 1;
-    const int slab = wr_min_int(level / cells, set->slabs - 1);
-    const int64_t first_row = (int64_t)(level - slab * cells) * ny;
+    const int nx = set->grid.nx, ny = set->grid.ny;
+    const wr_slab_level place = wr_slab_of_level(level, slab_planes(set) - 1, set->slabs);
+    const int64_t first_row = (int64_t)place.level * ny;
     char path[WR_PATH_SIZE];
-    WR_TRY(open_slab(set, slab, path));
+    WR_TRY(open_slab(set, place.slab, path));
     for (int j = 0; j < ny; j++) {
         double *row = plane + (size_t)j * nx;
         if (!wr_record_read(&set->record,

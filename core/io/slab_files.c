@@ -1,8 +1,15 @@
 #include "io/slab_files.h"
 
+#include "base/real.h"
 #include "io/replace.h"
 
 #include <string.h>
+
+wr_slab_level wr_slab_of_level(int level, int cells_a_slab, int slabs)
+{
+    const int slab = wr_min_int(level / cells_a_slab, slabs - 1);
+    return (wr_slab_level){slab, level - slab * cells_a_slab};
+}
 
 wr_status wr_slab_path(wr_slab_files files, int slab, char path[WR_PATH_SIZE])
 {

@@ -8,6 +8,13 @@ typedef struct wr_slab_files {
     wr_log *log;
 } wr_slab_files;
 
+/* A level's slab, and its number within that. The last slab also holds the top face. */
+typedef struct wr_slab_level {
+    int slab, level;
+} wr_slab_level;
+
+wr_slab_level wr_slab_of_level(int level, int cells_a_slab, int slabs);
+
 wr_status wr_slab_path(wr_slab_files files, int slab, char path[WR_PATH_SIZE]);
 
 /* The same for reading. A LESGO that was built without MPI gives its one slab no number. */

@@ -3,6 +3,7 @@
 #include "io/replace.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -59,7 +60,7 @@ static bool is_later(const char *line, size_t column, double last)
             return false;
         line = end;
     }
-    return value > last;
+    return value > last + 1e-12 * fabs(last); /* `last` may have been rounded in a text file */
 }
 
 wr_status wr_text_series_cut(const char *path, size_t column, double last, wr_log *log)

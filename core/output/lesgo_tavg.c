@@ -100,15 +100,14 @@ static wr_status check_slab(reader *r, int slab)
 static wr_status read_mean(reader *r, wr_field field, int level, double *plane)
 {
     const wr_scene *scene = r->means->scene;
-    const int cells = scene->spectral->grid.nz / r->slabs;
-    const int slab = wr_min_int(level / cells, r->slabs - 1);
+    const wr_slab_level place =
+        wr_slab_of_level(level, scene->spectral->grid.nz / r->slabs, r->slabs);
     int number = 0;
     while (records[number] != field)
         number++;
-    WR_TRY(open_slab(r, slab));
+    WR_TRY(open_slab(r, place.slab));
     const wr_record sum = sum_record(scene, r->stream, r->slabs, number);
-    if (!wr_record_read(&sum, (level - slab * cells + 1) * plane_bytes(scene), plane,
-                        plane_bytes(scene)))
+    if (!wr_record_read(&sum, (place.level + 1) * plane_bytes(scene), plane, plane_bytes(scene)))
         return refuse(r, "cannot be read");
     for (size_t n = 0; n < wr_scene_points(scene); n++) {
         plane[n] /= r->weight;

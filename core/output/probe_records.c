@@ -51,8 +51,5 @@ const double *wr_probed_for_lesgo(const wr_probes *probes, int patch, int axis)
 
 double wr_wrapped(wr_grid grid, int axis, double position)
 {
-    if (axis == WR_Z)
-        return position;
-    const double length = axis == WR_X ? grid.lx : grid.ly;
-    return fmod(position < 0 ? position + length : position, length) + 0.0; /* no -0 in a name */
+    return axis == WR_Z ? position : wr_within_period(position, axis == WR_X ? grid.lx : grid.ly);
 }

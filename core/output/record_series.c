@@ -1,6 +1,8 @@
 /* series.nc: a few numbers for the whole domain. */
 #include "output/recorder.h"
 
+#include "case/units.h"
+
 static const wr_nc_variable variables[] = {
     {"dt", {"time"}, "s", .long_name = "time step"},
     {"cfl", {"time"}, "1", .long_name = "CFL number of that step with the new velocity"},
@@ -13,7 +15,7 @@ static const wr_nc_variable variables[] = {
 static wr_status sample(wr_recorder *self, const wr_clock *clock, double *values)
 {
     const wr_scene *scene = self->scene;
-    const double speed = scene->config->model.u_star, length = scene->config->domain.z_i;
+    const double square = wr_unit_size(scene->config, &wr_stress_unit);
     double cfl, energy, divergence, stress[2][2];
     WR_TRY(scene->cfl(scene->sim, &cfl));
     WR_TRY(scene->energy(scene->sim, &energy));
@@ -21,10 +23,10 @@ static wr_status sample(wr_recorder *self, const wr_clock *clock, double *values
     WR_TRY(wr_walls_mean_stress(scene->flow, stress));
     *values++ = wr_seconds(scene->config, clock->dt);
     *values++ = cfl;
-    *values++ = energy * speed * speed;
-    *values++ = divergence * speed / length;
-    *values++ = hypot(stress[WR_FLOOR][0], stress[WR_FLOOR][1]) * speed * speed;
-    *values = hypot(stress[WR_TOP][0], stress[WR_TOP][1]) * speed * speed;
+    *values++ = energy * square;
+    *values++ = divergence * wr_unit_size(scene->config, &wr_rate_unit);
+    *values++ = hypot(stress[WR_FLOOR][0], stress[WR_FLOOR][1]) * square;
+    *values = hypot(stress[WR_TOP][0], stress[WR_TOP][1]) * square;
     return WR_OK;
 }
 

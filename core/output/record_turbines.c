@@ -44,7 +44,7 @@ static wr_status sample(wr_recorder *self, const wr_clock *clock, double *values
         if (!blades)
             continue;
         const bool turns = wr_turbines_describe(scene->turbines, (int)i).has_blades;
-        values[ROTOR_SPEED * count + i] = turns ? reading->rotor_speed * WR_PI / 30 : NAN;
+        values[ROTOR_SPEED * count + i] = turns ? reading->rotor_speed * WR_RPM : NAN;
         values[PITCH * count + i] = turns ? reading->pitch : NAN;
     }
     return WR_OK;

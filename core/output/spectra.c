@@ -67,7 +67,7 @@ wr_status wr_spectra_after_step(wr_spectra *spectra)
         const int field = n / 2, axis = n % 2;
         const wr_levels levels = wr_field_levels(spectral, field, wr_faces(spectral));
         const wr_add_spectrum_args args = {
-            spectral->layout, wr_spectrum_of(scene, field), axis != spectral->layout.swapped,
+            spectral->layout, wr_spectrum_of(scene, field), axis != wr_fast_axis(spectral->layout),
             weight,           spectra->sums[field][axis],   levels.first};
         const wr_box box = {waves_along(spectra, axis), 1, levels.count, levels.first, 0};
         WR_TRY(wr_launch(spectral->device, WR_KERNEL_add_spectrum, box, &args));

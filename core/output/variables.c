@@ -29,7 +29,7 @@ double *wr_grid_positions(const wr_scene *scene)
     double *next = positions;
     for (wr_grid_axis axis = 0; axis <= WR_AXIS_FACES && positions; axis++)
         for (int n = 0; n < length_of(grid, axis); n++)
-            *next++ = (n + (axis == WR_AXIS_CENTRES ? 0.5 : 0)) * spacing[axis] *
+            *next++ = (axis == WR_AXIS_CENTRES ? wr_centre_height(n, grid.dz) : n * spacing[axis]) *
                       scene->config->domain.z_i;
     return positions;
 }

@@ -1,7 +1,11 @@
 /* The terms of the Germano identity, on the strain levels and the unpadded grid. For a test filter
- * G of `ratio` grid widths, a velocity V and the strain S: L = G(V V) - G(V) G(V)      P = 2
- * Delta^2 G(|S| S)      B = 2 Delta^2 ratio^2 |G S| G S `products` forms what is filtered, and
- * `germano` and `moments` contract the results.
+ * G of `ratio` grid widths, a velocity V and the strain S:
+ *
+ *     L = G(V V) - G(V) G(V)
+ *     P = 2 Delta^2 G(|S| S)
+ *     B = 2 Delta^2 ratio^2 |G S| G S
+ *
+ * `products` forms what is filtered, and `germano` and `moments` contract the results.
  *
  * For a solenoidal velocity the zz components of P and B follow from xx and yy. L's is then folded
  * into its xx and yy, so that every tensor takes five transforms. */

@@ -1,8 +1,7 @@
-/* checkpoint.h5: all that a run needs to go on bit for bit. docs/output.md gives the format. */
+/* A case's two checkpoints: which of them a run starts from, and how a new one takes its place. */
 #pragma once
 
 #include "flow/clock.h"
-#include "io/archive.h"
 #include "spectral/spectral.h"
 
 typedef struct wr_checkpoint_header {
@@ -31,10 +30,6 @@ wr_status wr_checkpoint_find_previous(wr_sim *sim, wr_checkpoint_header *header)
  * failure: it goes into sim->checkpoint_faults on all ranks, and the modules must be made anew. In
  * a rehearsal it only checks that the settings suit the checkpoint. */
 wr_status wr_checkpoint_load(wr_sim *sim, bool previous);
-
-/* Parts of a checkpoint: the fields, also in mid-step; and all but the state of the output. */
-wr_status wr_checkpoint_put_fields(wr_sim *sim, wr_archive *archive);
-wr_status wr_checkpoint_put_state(wr_sim *sim, wr_archive *archive);
 
 /* Saves the precursor too, and replaces neither checkpoint until both new ones are on the disk. The
  * newest becomes the previous one. A failure leaves both whole. */

@@ -3,7 +3,7 @@
 #include "sim/air_lesgo_files.h"
 #include "sim/checkpoint.h"
 #include "sim/lesgo_restart.h"
-#include "sim/precursor.h"
+#include "sim/precursor_input.h"
 #include "sim/regrid.h"
 #include "sim/sim.h"
 

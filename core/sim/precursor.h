@@ -1,18 +1,8 @@
-/* What joins a concurrent precursor to the domain `sim` that it feeds. Without a precursor, the
- * calls that take a `sim` do nothing. */
+/* What passes in a step between a concurrent precursor and the domain `sim` that it feeds. Without
+ * a precursor, the calls do nothing. */
 #pragma once
 
-#include "case/config.h"
-
-/* A precursor and inflow_type 4 come together or not at all. */
-wr_status wr_precursor_check_request(const wr_config *config, wr_log *log);
-
-/* Reads the precursor's case, with the settings that it inherits, and refuses one that does not
- * match. Free `out` after a failure too. */
-wr_status wr_precursor_read_config(wr_sim *sim, wr_config *out);
-
-/* After both have chosen their origins. */
-wr_status wr_precursor_check_clock(wr_sim *sim);
+#include "base/log.h"
 
 /* Raises each domain's `rate` so that both take the shorter of their CFL steps. */
 void wr_precursor_share_rate(wr_sim *sim);

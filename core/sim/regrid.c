@@ -43,7 +43,7 @@ static wr_status regrid_levels(wr_sim *sim, const wr_old_velocity *old, window h
     const wr_levels levels = wr_sim_levels(sim, axis);
     for (int k = levels.first; k < wr_levels_end(levels); k++) {
         const wr_bracket z =
-            wr_levels_around(old->grid, axis, (k + wr_lowest_height(axis)) * sim->grid.dz);
+            wr_levels_around(old->grid, axis, wr_level_height(axis == WR_Z, k, sim->grid.dz));
         WR_TRY(fetch(old, &held, axis, z.low));
         WR_TRY(fetch(old, &held, axis, z.high));
         interpolate(old->grid, &held, z, sim->grid, sim->plane);

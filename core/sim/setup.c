@@ -4,7 +4,7 @@
 #include "sim/health.h"
 #include "sim/lock.h"
 #include "sim/notices.h"
-#include "sim/precursor.h"
+#include "sim/precursor_input.h"
 #include "sim/sim.h"
 
 #include <stdlib.h>

@@ -58,7 +58,8 @@ struct wr_sim {
     bool may_start;       /* opened, and not yet started */
     bool running;         /* started, and nothing has failed since */
     bool rate_requested;  /* for the velocity as it is now */
-    long long saved_step; /* of the latest checkpoint of this run, or -1 */
+    bool has_saved;       /* this run has written a checkpoint */
+    long long saved_step; /* of a checkpoint that lacks no later command, or -1 */
     int lock;             /* the descriptor that holds the case folder, or -1 */
     double rate;          /* that chooses the coming CFL step */
 

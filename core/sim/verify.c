@@ -5,7 +5,7 @@
  * checkpoint's own list of the state, so whatever a module saves is compared. The names of a
  * precursor's items start with "precursor/". */
 #include "io/replace.h"
-#include "sim/checkpoint.h"
+#include "sim/checkpoint_format.h"
 #include "sim/sim.h"
 #include "sim/sketch.h"
 

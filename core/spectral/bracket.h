@@ -4,8 +4,5 @@
 #include "base/interpolation.h"
 #include "spectral/spectral.h"
 
-/* The height of level 0 of a vector's component `axis`, in cells. */
-double wr_lowest_height(int axis);
-
 /* The levels of component `axis` round the height `z`; beyond the end levels, that level alone. */
 wr_bracket wr_levels_around(wr_grid grid, int axis, double z);

@@ -60,6 +60,12 @@ WR_CONSTEXPR int wr_layout_ny(wr_layout layout)
     return layout.swapped ? layout.na : layout.nb;
 }
 
+/* 0 for x and 1 for y. A launch over a part of a plane should run along it first. */
+WR_CONSTEXPR int wr_fast_axis(wr_layout layout)
+{
+    return layout.swapped ? 1 : 0;
+}
+
 WR_CONSTEXPR int wr_block_width(wr_layout layout)
 {
     return layout.block_shift == WR_UNBLOCKED ? layout.na / 2 + 1 : 1 << layout.block_shift;
@@ -122,6 +128,13 @@ WR_INLINE int wr_point_index(wr_layout layout, int i, int j)
     return layout.swapped ? i * layout.na + j : j * layout.na + i;
 }
 
+/* The same for any periodic image of a grid point. */
+WR_INLINE int wr_periodic_point(wr_layout layout, int i, int j)
+{
+    return wr_point_index(layout, wr_wrap(i, wr_layout_nx(layout)),
+                          wr_wrap(j, wr_layout_ny(layout)));
+}
+
 /* Columns (first + m) mod nx for 0 <= m < count, with 0 <= first < nx. */
 typedef struct wr_columns {
     int first, count;
@@ -149,6 +162,13 @@ WR_INLINE wr_real *wr_value(wr_planes field, int level, int index)
     return field.data + (wr_index)(level - field.first_level) * field.points + index;
 }
 
+/* Component `axis` of the wind at a centre; for w that is the mean of the two faces. */
+WR_INLINE wr_real wr_centre_wind(const wr_planes wind[3], int axis, int level, int point)
+{
+    const wr_real here = *wr_value(wind[axis], level, point);
+    return axis < 2 ? here : WR_REAL(0.5) * (here + *wr_value(wind[axis], level + 1, point));
+}
+
 /* In single precision, a step's change of a plane's mean can be smaller than the mean's last bit.
  * So what rounding cuts off is kept in the imaginary part, for which a mean has no other use. */
 WR_INLINE bool wr_keeps_remainder(bool mean)
@@ -162,6 +182,15 @@ WR_INLINE wr_complex wr_incremented(bool mean, wr_complex value, wr_complex chan
     const bool kept = wr_keeps_remainder(mean);
     const wr_real due = kept ? change.re + value.im : change.re, sum = value.re + due;
     return wr_complex_of(sum, kept ? due - (sum - value.re) : value.im + change.im);
+}
+
+/* Adds a force to a step that was taken without it. `weight` is that of the step's tendency. */
+WR_INLINE void wr_add_late_force(bool mean, wr_complex force, wr_real weight, wr_complex *value,
+                                 wr_complex *tendency)
+{
+    const wr_complex sum = wr_add(*tendency, force);
+    *value = wr_incremented(mean, *value, wr_scale(weight, force));
+    *tendency = sum;
 }
 
 /* From a table by mode index; null stands for all ones. */

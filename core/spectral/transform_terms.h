@@ -150,12 +150,9 @@ WR_INLINE void wr_analysis_output(const wr_analysis_args *a, int field, wr_mode 
         return;
     const wr_sink *sink = &a->sink[item.field];
     wr_complex *target = wr_coefficient(sink->field, item.level, mode.index);
-    if (!sink->add) {
+    if (sink->add)
+        wr_add_late_force(mode.index == 0, value, WR_REAL(sink->weight),
+                          wr_coefficient(sink->integral, item.level, mode.index), target);
+    else
         *target = value;
-        return;
-    }
-    wr_complex *integral = wr_coefficient(sink->integral, item.level, mode.index);
-    const wr_complex sum = wr_add(*target, value);
-    *integral = wr_incremented(mode.index == 0, *integral, wr_scale(WR_REAL(sink->weight), value));
-    *target = sum;
 }

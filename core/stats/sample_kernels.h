@@ -20,9 +20,8 @@ WR_INLINE wr_complex wr_vorticity_mode(const wr_strain_source *s, int axis, wr_m
 {
     if (axis == 2) {
         const wr_real share = level == 0 ? 0 : wr_wall_level(s, level) ? WR_REAL(0.5) : 1;
-        return wr_scale(share,
-                        wr_sub(wr_derivative(mode.kx, wr_horizontal_wind(s, 1, mode, level)),
-                               wr_derivative(mode.ky, wr_horizontal_wind(s, 0, mode, level))));
+        return wr_scale(share, wr_vertical_vorticity(mode, wr_horizontal_wind(s, 0, mode, level),
+                                                     wr_horizontal_wind(s, 1, mode, level)));
     }
     const wr_complex shear =
         wr_difference(wr_centre_below(s, 1 - axis, mode, level),
@@ -88,10 +87,9 @@ typedef struct wr_sample_pressure_args {
 WR_INLINE void wr_sample_pressure_at(const wr_sample_pressure_args *a, int i, int j, int level)
 {
     const int point = wr_point_at(a->layout, i, j).index;
-    const wr_real u = *wr_value(a->velocity[0], level, point);
-    const wr_real v = *wr_value(a->velocity[1], level, point);
-    const wr_real w =
-        (*wr_value(a->velocity[2], level, point) + *wr_value(a->velocity[2], level + 1, point)) / 2;
+    const wr_real u = wr_centre_wind(a->velocity, 0, level, point);
+    const wr_real v = wr_centre_wind(a->velocity, 1, level, point);
+    const wr_real w = wr_centre_wind(a->velocity, 2, level, point);
     *wr_value(a->pressure, level, point) -= WR_REAL(a->datum) + wr_kinetic_energy(u, v, w);
 }
 

@@ -31,41 +31,26 @@ typedef struct wr_rotor_node {
     int per_level;   /* the step in `stored` to the node above */
 } wr_rotor_node;
 
-/* The index within a plane of grid point (i, j) or of any periodic image of it. */
-WR_INLINE int wr_periodic_point(wr_layout layout, int i, int j)
-{
-    return wr_point_index(layout, wr_wrap(i, layout.swapped ? layout.nb : layout.na),
-                          wr_wrap(j, layout.swapped ? layout.na : layout.nb));
-}
-
 WR_INLINE wr_rotor_node wr_rotor_node_at(const wr_rotor_batch *batch, int i, int j, int k)
 {
     const int rotor = batch->rotors ? batch->rotors[k] : k;
     const wr_rotor_box box = batch->boxes[rotor];
-    const bool swapped = batch->layout.swapped;
     const int row = j % batch->rows;
     const int height = wr_max_int(batch->first_level - box.first[2], 0) + j / batch->rows;
-    const int along_x = swapped ? row : i, along_y = swapped ? i : row;
-    const int width = swapped ? box.count[1] : box.count[0];
+    const wr_point within = wr_point_at(batch->layout, i, row);
+    const int width = wr_fast_axis(batch->layout) ? box.count[1] : box.count[0];
     wr_rotor_node node;
-    node.exists = along_x < box.count[0] && along_y < box.count[1] && height < box.count[2] &&
+    node.exists = within.i < box.count[0] && within.j < box.count[1] && height < box.count[2] &&
                   box.first[2] + height < batch->end_level;
     node.rotor = rotor;
-    node.i = box.first[0] + along_x;
-    node.j = box.first[1] + along_y;
+    node.i = box.first[0] + within.i;
+    node.j = box.first[1] + within.j;
     node.level = box.first[2] + height;
     node.point = wr_periodic_point(batch->layout, node.i, node.j);
     node.per_level = box.count[0] * box.count[1];
     node.stored =
         batch->offsets[rotor] + (wr_index)height * node.per_level + (wr_index)row * width + i;
     return node;
-}
-
-/* Component `axis` of the wind at a centre; for w that is the mean of the two faces. */
-WR_INLINE wr_real wr_centre_wind(const wr_planes wind[3], int axis, int level, int point)
-{
-    const wr_real here = *wr_value(wind[axis], level, point);
-    return axis < 2 ? here : WR_REAL(0.5) * (here + *wr_value(wind[axis], level + 1, point));
 }
 
 /* Adds x and y at the node's centre and z on the face below it, unless that is the floor. Only a

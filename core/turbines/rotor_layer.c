@@ -64,7 +64,7 @@ static wr_rotor_launch launch_over(wr_rotor_batch batch, const wr_rotor_box *box
         for (int axis = 0; axis < 3; axis++)
             largest[axis] = wr_max_int(largest[axis], boxes[rotors[n]].count[axis]);
     largest[2] = wr_min_int(largest[2], batch.end_level - batch.first_level);
-    const int contiguous = batch.layout.swapped ? 1 : 0;
+    const int contiguous = wr_fast_axis(batch.layout);
     batch.rows = largest[1 - contiguous];
     return (wr_rotor_launch){
         batch,

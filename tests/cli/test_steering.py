@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 import windrow as wr
 import xarray as xr
-from case_files import FARM, WITH_DISKS, assert_same_contents, saved_velocity
+from case_files import FARM, WITH_DISKS, assert_same_contents, saved_step, saved_velocity
 from library_support import needs_library, run_script, simulation
 from line_case import TYPE, LineCase
+from restarts import flip_a_bit
 
 pytestmark = [needs_library, pytest.mark.filterwarnings("ignore::windrow.Notice")]
 
@@ -216,3 +217,19 @@ def test_ranks_steer_as_one_does(make_case):
         xr.testing.assert_allclose(first.turbines(), second.turbines(), rtol=1e-10)
     for one, several in zip(saved_velocity(alone), saved_velocity(split), strict=True):
         np.testing.assert_allclose(several, one, atol=1e-10)
+
+
+def test_commands_do_not_stop_the_rotation_of_checkpoints(make_case):
+    case = make_case(**WITH_DISKS)
+    with simulation(case) as sim:
+        sim.step()
+        sim.checkpoint()
+        sim.step()
+    flip_a_bit(case / "checkpoint.h5")
+    with simulation(case) as sim:
+        assert sim.steps == 1
+        for yaw in (10, 20, 30):
+            sim.set_turbine(0, yaw=yaw)
+            sim.step()
+            sim.checkpoint()
+    assert [saved_step(case, "checkpoint.previous.h5"), saved_step(case)] == [3, 4]

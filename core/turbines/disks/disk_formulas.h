@@ -2,7 +2,8 @@
  * little of it, and a float cannot place a node accurately in a long domain. */
 #pragma once
 
-#include "base/real.h"
+#include "base/bounds.h"
+#include "base/grid.h"
 
 enum { WR_DISK_PROFILE_SIZE = 1024 };
 
@@ -48,7 +49,7 @@ WR_INLINE wr_disk_offset wr_disk_offset_of(const wr_disk *disk, const double nor
                                            const double spacing[3], int i, int j, int level)
 {
     const double x = i * spacing[0] - disk->centre[0], y = j * spacing[1] - disk->centre[1];
-    const double z = (level + 0.5) * spacing[2] - disk->centre[2];
+    const double z = wr_centre_height(level, spacing[2]) - disk->centre[2];
     const wr_disk_offset offset = {x * normal[0] + y * normal[1] + z * normal[2],
                                    {normal[1] * z - normal[2] * y, normal[2] * x - normal[0] * z,
                                     normal[0] * y - normal[1] * x}};
@@ -65,9 +66,8 @@ WR_INLINE double wr_disk_axial_shape(const wr_disk *disk, double along)
 /* One of a profile's tables, linear between its entries and constant beyond its ends. */
 WR_INLINE double wr_disk_radial_shape(const double *table, double step, double radius)
 {
-    const double place = fmin(fmax(radius / step - 0.5, 0.0), WR_DISK_PROFILE_SIZE - 1.0);
-    const int below = wr_min_int((int)place, WR_DISK_PROFILE_SIZE - 2);
-    return table[below] + (place - below) * (table[below + 1] - table[below]);
+    const wr_bracket around = wr_clamped_bracket(radius / step - 0.5, WR_DISK_PROFILE_SIZE);
+    return wr_between(table[around.low], table[around.high], around.t);
 }
 
 WR_INLINE wr_disk_weight wr_disk_weight_of(const wr_disk *disk, const wr_disk_profile *profile,

@@ -179,22 +179,18 @@ static int count(const void *self)
     return ((const wr_disks *)self)->farm.count;
 }
 
-static double within_period(double position, double period)
-{
-    return position - period * floor(position / period);
-}
-
 static wr_turbine_info describe(const void *self, int index)
 {
     const wr_disk_farm *farm = &((const wr_disks *)self)->farm;
     const wr_domain_config *domain = &farm->config->domain;
     const wr_disk_site *site = &farm->sites[index];
-    return (wr_turbine_info){.name = site->name,
-                             .kind = "disk",
-                             .position = {domain->z_i * within_period(site->centre[0], domain->lx),
-                                          domain->z_i * within_period(site->centre[1], domain->ly),
-                                          domain->z_i * site->centre[2]},
-                             .diameter = domain->z_i * site->diameter};
+    return (wr_turbine_info){
+        .name = site->name,
+        .kind = "disk",
+        .position = {domain->z_i * wr_within_period(site->centre[0], domain->lx),
+                     domain->z_i * wr_within_period(site->centre[1], domain->ly),
+                     domain->z_i * site->centre[2]},
+        .diameter = domain->z_i * site->diameter};
 }
 
 static wr_status take_readings(void *self, wr_turbine_reading *readings)

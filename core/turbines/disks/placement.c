@@ -10,15 +10,10 @@ static const double least_thickness = 1.01F;
 /* Weights below this share of the peak are lost in round-off, whatever the cut-off. */
 static const double negligible_share = 1e-19;
 
-static double radians(double degrees)
-{
-    return degrees * WR_PI / 180;
-}
-
 wr_disk_setting wr_disk_setting_of(const wr_disk_site *site)
 {
-    const double yaw = radians(site->control[WR_DISK_YAW]);
-    const double tilt = radians(site->control[WR_DISK_TILT]);
+    const double yaw = site->control[WR_DISK_YAW] * WR_DEGREE;
+    const double tilt = site->control[WR_DISK_TILT] * WR_DEGREE;
     return (wr_disk_setting){{-cos(yaw) * cos(tilt), -sin(yaw) * cos(tilt), sin(tilt)},
                              site->control[WR_DISK_CT_PRIME]};
 }
@@ -106,7 +101,7 @@ static double vertical_reach(const wr_disk_farm *farm, int n, cylinder support)
     double steepest = fabs(farm->sites[n].control[WR_DISK_TILT]);
     for (int row = 0; row < tilts->rows; row++)
         steepest = fmax(steepest, fabs(wr_table_row(tilts, row)[1 + n]));
-    const double tilt = fmin(radians(steepest), atan2(support.half_length, support.radius));
+    const double tilt = fmin(steepest * WR_DEGREE, atan2(support.half_length, support.radius));
     return support.half_length * sin(tilt) + support.radius * cos(tilt);
 }
 

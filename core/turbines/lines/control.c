@@ -1,11 +1,7 @@
 #include "turbines/lines/control.h"
 
+#include "base/bounds.h"
 #include "base/interpolation.h"
-
-static double clamp(double value, double least, double most)
-{
-    return fmin(fmax(value, least), most);
-}
 
 static double generator_rpm(const wr_rotor *rotor)
 {
@@ -41,15 +37,15 @@ static void drive_generator(wr_rotor *rotor, double dt)
     const bool held = rotor->held[WR_CONTROL_TORQUE];
     if (!held)
         state->generator_torque =
-            clamp(torque_demand(law, generator_rpm(rotor)), state->generator_torque - slew,
-                  state->generator_torque + slew);
+            wr_clamp(torque_demand(law, generator_rpm(rotor)), state->generator_torque - slew,
+                     state->generator_torque + slew);
     const double surplus =
         rotor->turbine->density * state->torque - type->gear_ratio * state->generator_torque;
     state->speed += law->relaxation * dt * surplus / wr_turbine_type_inertia(type);
     if (held) /* a generator brakes the rotor, and cannot turn it backwards */
         state->speed = fmax(state->speed, 0);
     else if (type->pitch_control == WR_PITCH_NONE) /* nothing else would hold the rated speed */
-        state->speed = clamp(state->speed, 0, law->rated_speed * WR_RPM / type->gear_ratio);
+        state->speed = wr_clamp(state->speed, 0, law->rated_speed * WR_RPM / type->gear_ratio);
 }
 
 static void hold_tip_speed_ratio(wr_rotor *rotor)
@@ -67,12 +63,12 @@ static void pitch_blades(wr_rotor *rotor, double dt)
     const double error = generator_rpm(rotor) - rotor->type->torque.rated_speed;
     const double integral_gain = schedule * law->integral;
     state->speed_integral = law->integral > 0
-                                ? clamp(state->speed_integral + error * dt,
-                                        law->least / integral_gain, law->most / integral_gain)
+                                ? wr_clamp(state->speed_integral + error * dt,
+                                           law->least / integral_gain, law->most / integral_gain)
                                 : 0;
     state->pitch =
-        clamp(schedule * law->proportional * error + integral_gain * state->speed_integral,
-              law->least, law->most);
+        wr_clamp(schedule * law->proportional * error + integral_gain * state->speed_integral,
+                 law->least, law->most);
 }
 
 static void follow_yaw_table(wr_rotor *rotor, double time)
@@ -119,7 +115,7 @@ static void release(wr_rotor *rotor, wr_control control)
     if (control == WR_CONTROL_PITCH)
         state->pitch = type->pitch_control == WR_PITCH_NONE
                            ? 0
-                           : clamp(state->pitch, type->pitch.least, type->pitch.most);
+                           : wr_clamp(state->pitch, type->pitch.least, type->pitch.most);
 }
 
 void wr_rotor_command(wr_rotor *rotor, wr_control control, double value)

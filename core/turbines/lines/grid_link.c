@@ -1,5 +1,7 @@
 #include "turbines/lines/grid_link.h"
 
+#include "case/units.h"
+
 #include <stdlib.h>
 
 static int nacelles(const wr_rotor *rotor)
@@ -114,7 +116,7 @@ static wr_status plan_windows(wr_grid_link *link)
         return WR_OK;
     for (int axis = 0; axis < 3; axis++)
         nodes[axis] = (int)(width / link->scene.cell[axis]) + 2;
-    const int contiguous = link->scene.layout.swapped ? 1 : 0;
+    const int contiguous = wr_fast_axis(link->scene.layout);
     link->window_rows = nodes[1 - contiguous];
     link->windows = (wr_box){.ni = nodes[contiguous],
                              .nj = link->window_rows * nodes[2],
@@ -224,7 +226,7 @@ wr_blade_vector *wr_grid_link_exchange(wr_grid_link *link, int rotor)
 /* Into the solver's units, and with Spalart sampling over each point's relative speed. */
 static void scale_loads(const wr_grid_link *link, const wr_rotor *rotor, wr_blade_vector *loads)
 {
-    const double unit = link->layer.flow->config->domain.z_i / (u_star(link) * u_star(link));
+    const double unit = 1 / wr_unit_size(link->layer.flow->config, &wr_force_unit);
     for (int n = 0; n < rotor->points + nacelles(rotor); n++) {
         const bool weighted = rotor->turbine->sampling == WR_SAMPLE_SPALART && n < rotor->points;
         const double speed = weighted ? rotor->values[n][WR_RELATIVE_SPEED] / u_star(link) : 1;

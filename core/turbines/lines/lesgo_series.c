@@ -77,7 +77,6 @@ wr_status wr_line_series_open(const char *case_folder, const wr_rotor *rotor, do
                               wr_log *log, wr_line_series *series)
 {
     const char *reason = "is from an earlier run, like the series beside it";
-    const double margin = 1 + 1e-12; /* a time that was read from text may be rounded */
     char path[WR_PATH_SIZE];
     WR_TRY(wr_rotor_file_path(case_folder, rotor, "", log, path));
     /* As in LESGO, a folder that was there gets no headers, unless its series are begun anew. */
@@ -91,7 +90,7 @@ wr_status wr_line_series_open(const char *case_folder, const wr_rotor *rotor, do
         } else if (series->marked) {
             WR_TRY(wr_text_series_cut_to_length(path, (long long)series->lengths[n], log));
         } else if (has_time(&files[n])) {
-            WR_TRY(wr_text_series_cut(path, 0, time * margin, log));
+            WR_TRY(wr_text_series_cut(path, 0, time, log));
         }
     }
     series->marked = false;

@@ -127,9 +127,9 @@ WR_INLINE void wr_average_line_wind_at(const wr_average_line_wind_args *a, int i
     const wr_line_scene *scene = &a->scene;
     const wr_blade_point point = wr_blade_point_at(scene, k);
     const wr_line_plan *plan = point.plan;
-    const bool swapped = scene->layout.swapped;
-    const int x = wr_window_start(scene, plan, 0, point.place.x) + (swapped ? j % a->rows : i);
-    const int y = wr_window_start(scene, plan, 1, point.place.y) + (swapped ? i : j % a->rows);
+    const wr_point within = wr_point_at(scene->layout, i, j % a->rows);
+    const int x = wr_window_start(scene, plan, 0, point.place.x) + within.i;
+    const int y = wr_window_start(scene, plan, 1, point.place.y) + within.j;
     const int z = wr_window_start(scene, plan, 2, point.place.z) + j / a->rows;
     wr_real at_centre = 0, on_face = 0;
     wr_vector wind = wr_vector_of(0, 0, 0);

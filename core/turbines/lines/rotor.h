@@ -7,10 +7,7 @@
 #include "turbines/lines/array_file.h"
 #include "turbines/lines/line_formulas.h"
 
-#define WR_DEGREE (WR_PI / 180) /* rad */
-#define WR_RPM (WR_PI / 30)     /* rad/s */
-
-/* Checkpoints hold these doubles in this order, so new ones go last. */
+/* Checkpoints hold these doubles in this order, so another one needs an item of its own there. */
 typedef struct wr_rotor_state {
     double speed, azimuth, yaw;
     double yaw_step;         /* by which the table last asked the nacelle to turn */

@@ -1,87 +1,10 @@
-#include "turbines/disks/files.h"
-
-#include "io/archive.h"
+/* The disks in LESGO's folder turbine/: their restart file, and their series. */
 #include "io/replace.h"
 #include "io/text_series.h"
+#include "turbines/disks/files.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The members of wr_disk_state that a checkpoint holds; the next step makes the others anew. The
- * optional ones are only for a caller who reads them before that step. */
-static const struct {
-    const char *name;
-    size_t offset;
-    bool optional;
-} saved[] = {{"disks/filtered_velocity", offsetof(wr_disk_state, filtered_velocity), false},
-             {"disks/energy", offsetof(wr_disk_state, energy), false},
-             {"disks/thrust", offsetof(wr_disk_state, thrust), true},
-             {"disks/power", offsetof(wr_disk_state, power), true}};
-enum { SAVED_COUNT = sizeof saved / sizeof saved[0] };
-static const char duration_name[] = "disks/duration";
-
-/* Runs `work` on the disks' states, with scratch for one number a disk and one more. */
-static wr_status with_states(wr_disks *disks, wr_archive *archive,
-                             wr_status (*work)(wr_disks *, wr_archive *, wr_disk_state *, double *))
-{
-    wr_disk_state *states;
-    WR_TRY(wr_disks_fetch_states(disks, &states));
-    double *column = calloc((size_t)disks->farm.count + 1, sizeof *column);
-    if (!column)
-        return wr_out_of_memory(disks->farm.log);
-    const wr_status status = work(disks, archive, states, column);
-    free(column);
-    return status;
-}
-
-static wr_status put_states(wr_disks *disks, wr_archive *archive, wr_disk_state *states,
-                            double *column)
-{
-    for (int member = 0; member < SAVED_COUNT; member++) {
-        for (int n = 0; n < disks->farm.count; n++)
-            memcpy(&column[n], (char *)&states[n] + saved[member].offset, sizeof *column);
-        WR_TRY(wr_archive_put_array(archive, saved[member].name, column, disks->farm.count));
-    }
-    return wr_archive_put_number(archive, duration_name, disks->duration);
-}
-
-static wr_status get_states(wr_disks *disks, wr_archive *archive, wr_disk_state *states,
-                            double *column)
-{
-    for (int member = 0; member < SAVED_COUNT; member++) {
-        if (saved[member].optional && !wr_archive_has(archive, saved[member].name))
-            continue;
-        WR_TRY(wr_archive_get_array(archive, saved[member].name, column, disks->farm.count));
-        for (int n = 0; n < disks->farm.count; n++)
-            memcpy((char *)&states[n] + saved[member].offset, &column[n], sizeof *column);
-    }
-    WR_TRY(wr_archive_get_number(archive, duration_name, &disks->duration));
-    return wr_disks_send_states(disks);
-}
-
-wr_status wr_disks_save(void *self, wr_archive *archive)
-{
-    return with_states(self, archive, put_states);
-}
-
-wr_status wr_disks_load(void *self, wr_archive *archive)
-{
-    const wr_disk_farm *farm = &((wr_disks *)self)->farm;
-    const size_t count = wr_archive_count(archive, saved[0].name);
-    if (count == 0) {
-        wr_notice(farm->log, "%s has no disks, so they start afresh", wr_archive_path(archive));
-        return WR_OK;
-    }
-    const bool listed = *farm->config->windrow.disk_layout;
-    if (count != (size_t)farm->count)
-        return wr_config_fail(farm->config, farm->log, listed ? "WINDROW" : "TURBINES",
-                              listed ? "disk_layout" : "num_x",
-                              "%s %d, but %s has %zu disks; restore their number, or drop the old "
-                              "ones by a run of --steps 0 without disks",
-                              listed ? "lists" : "times num_y is", farm->count,
-                              wr_archive_path(archive), count);
-    return with_states(self, archive, get_states);
-}
 
 static wr_status lesgo_path(const wr_disks *disks, const char *name, char path[WR_PATH_SIZE])
 {
@@ -136,31 +59,26 @@ wr_status wr_disks_read_lesgo_restart(void *self)
     return status;
 }
 
-static wr_status write_restart(wr_disks *disks, wr_archive *unused, wr_disk_state *states,
-                               double *column)
+wr_status wr_disks_write_lesgo_restart(void *self)
 {
-    (void)unused;
+    wr_disks *disks = self;
     const wr_disk_farm *farm = &disks->farm;
+    const size_t count = (size_t)farm->count + 1;
     char path[WR_PATH_SIZE];
+    wr_disk_state *states;
+    WR_TRY(wr_disks_fetch_states(disks, &states));
     WR_TRY(make_lesgo_folder(disks));
     WR_TRY(lesgo_path(disks, restart_name, path));
+    double *column = malloc(count * sizeof *column);
+    if (!column)
+        return wr_out_of_memory(farm->log);
     for (int n = 0; n < farm->count; n++)
         column[n] = states[n].filtered_velocity;
     column[farm->count] = farm->config->turbines.t_avg_dim;
-    return wr_text_series_replace(path, NULL, (wr_rows){column, (size_t)farm->count + 1, 1},
-                                  farm->log);
-}
-
-wr_status wr_disks_write_lesgo_restart(void *self)
-{
-    return with_states(self, NULL, write_restart);
-}
-
-/* Rows after `last` will be written again. A time read back from text may be rounded. */
-static wr_status cut_back(const wr_disks *disks, const char *path, const wr_clock *clock,
-                          double last, const char *reason)
-{
-    return wr_text_series_resume(path, clock->step, (1 + 1e-12) * last, reason, disks->farm.log);
+    const wr_status status =
+        wr_text_series_replace(path, NULL, (wr_rows){column, count, 1}, farm->log);
+    free(column);
+    return status;
 }
 
 wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock)
@@ -173,11 +91,12 @@ wr_status wr_disks_open_lesgo_series(void *self, const wr_clock *clock)
     char path[WR_PATH_SIZE];
     for (int n = 0; n < disks->farm.count; n++) {
         WR_TRY(series_path(disks, n, path));
-        WR_TRY(cut_back(disks, path, clock, clock->seconds, NULL));
+        WR_TRY(wr_text_series_resume(path, clock->step, clock->seconds, NULL, disks->farm.log));
     }
     WR_TRY(lesgo_path(disks, top_wind_name, path));
-    return cut_back(disks, path, clock, clock->time,
-                    "is from an earlier run, like the series beside it");
+    return wr_text_series_resume(path, clock->step, clock->time,
+                                 "is from an earlier run, like the series beside it",
+                                 disks->farm.log);
 }
 
 static bool rows_are_due(const wr_disks *disks, const wr_clock *clock)

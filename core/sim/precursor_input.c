@@ -1,0 +1,214 @@
+#include "sim/precursor_input.h"
+
+#include "case/window.h"
+#include "sim/sim.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+wr_status wr_precursor_check_request(const wr_config *config, wr_log *log)
+{
+    const int type = config->flow_cond.inflow_type;
+    if (type == WR_INFLOW_PRECURSOR && !*config->windrow.precursor)
+        return wr_config_fail(config, log, "FLOW_COND", "inflow_type",
+                              "is 4, which needs a precursor: name its case with --precursor");
+    if (type != WR_INFLOW_PRECURSOR && *config->windrow.precursor)
+        return wr_config_fail(config, log, "FLOW_COND", "inflow_type",
+                              "is %d, but a precursor is named; a domain that it feeds has 4",
+                              type);
+    return WR_OK;
+}
+
+/* Whether "BLOCK.key=value" begins with `name`. */
+static bool sets(const char *setting, const char *name)
+{
+    return strncasecmp(setting + strspn(setting, " "), name, strlen(name)) == 0;
+}
+
+static bool is_inherited(const char *setting)
+{
+    return sets(setting, "DOMAIN") || sets(setting, "TIME") ||
+           (sets(setting, "WINDROW") && !sets(setting, "WINDROW.with") &&
+            !sets(setting, "WINDROW.precursor") && !sets(setting, "WINDROW.disk_layout") &&
+            !sets(setting, "WINDROW.line_layout"));
+}
+
+/* One LESGO runs both domains with the same modules. So a precursor that names none takes the
+ * temperature of the main domain, and those of its turbines for which it has input. */
+static wr_status inherit_modules(const wr_config *fed, const wr_config *own, wr_log *log,
+                                 char *setting, size_t size)
+{
+    char folder[WR_PATH_SIZE];
+    WR_TRY(wr_path_join(folder, log, own->folder, "inputATM"));
+    const bool rows = own->turbines.num_x > 0 && own->turbines.num_y > 0;
+    const bool disks = fed->windrow.disks && (rows || *own->windrow.disk_layout);
+    const bool lines = fed->windrow.lines && wr_path_is_folder(folder);
+    char list[32];
+    (void)snprintf(list, sizeof list, "%s%s%s", disks ? ",disks" : "", lines ? ",lines" : "",
+                   fed->windrow.scalars ? ",scalars" : "");
+    (void)snprintf(setting, size, "WINDROW.with='%s'", *list ? list + 1 : "none");
+    return WR_OK;
+}
+
+/* `settings` has room for one more than the options give. */
+static wr_status read_inheriting(wr_sim *sim, const char *path, const char **settings,
+                                 wr_config *out)
+{
+    int count = 0;
+    for (int n = 0; n < sim->options.setting_count; n++)
+        if (is_inherited(sim->options.settings[n]))
+            settings[count++] = sim->options.settings[n];
+    wr_log quiet = {0};
+    char modules[64];
+    wr_status status = WR_OK;
+    if (wr_config_read(path, settings, count, &quiet, out) == WR_OK &&
+        !wr_config_is_set(out, "WINDROW", "with")) {
+        status = inherit_modules(&sim->config, out, &sim->log, modules, sizeof modules);
+        settings[count++] = modules;
+    }
+    wr_config_free(out);
+    return status == WR_OK ? wr_config_read(path, settings, count, &sim->log, out) : status;
+}
+
+/* The two share a device and are saved together. */
+static void inherit_run_settings(const wr_windrow_config *fed, wr_windrow_config *own)
+{
+    memcpy(own->backend, fed->backend, sizeof own->backend);
+    own->precision = fed->precision;
+    own->exchange = fed->exchange;
+    own->output = fed->output;
+    own->lesgo_files = fed->lesgo_files;
+}
+
+static bool differ(double a, double b, double tolerance)
+{
+    return fabs(a - b) > tolerance * fmax(fabs(a), fabs(b));
+}
+
+static wr_status match_keys(const wr_config *fed, const wr_config *own, wr_log *log)
+{
+#define BOTH(member) own->member, fed->member
+    const struct {
+        bool counts;
+        const char *block, *key;
+        double own, fed;
+    } keys[] = {
+        {true, "DOMAIN", "Ny", BOTH(domain.ny)},
+        {true, "DOMAIN", "Nz", BOTH(domain.nz)},
+        {true, "DOMAIN", "Ly", BOTH(domain.ly)},
+        {true, "DOMAIN", "Lz", BOTH(domain.lz)},
+        {true, "DOMAIN", "z_i", BOTH(domain.z_i)},
+        {true, "MODEL", "u_star", BOTH(model.u_star)},
+        {!fed->time.use_cfl_dt, "TIME", "dt", BOTH(time.dt)},
+        {true, "WINDROW", "end_time", BOTH(windrow.end_time)},
+        {fed->windrow.scalars, "SCALARS", "T_scale", BOTH(scalars.t_scale)},
+    };
+#undef BOTH
+    for (size_t n = 0; n < sizeof keys / sizeof *keys; n++)
+        if (keys[n].counts && differ(keys[n].own, keys[n].fed, 1e-12))
+            return wr_config_fail(own, log, keys[n].block, keys[n].key,
+                                  "is %.13g in the precursor, but %.13g in %s; they must be equal",
+                                  keys[n].own, keys[n].fed, fed->file);
+    return WR_OK;
+}
+
+static wr_status match_switches(const wr_config *fed, const wr_config *own, wr_log *log)
+{
+    const int own_mode = own->coriolis.coriolis_forcing, fed_mode = fed->coriolis.coriolis_forcing;
+    if (own->time.use_cfl_dt != fed->time.use_cfl_dt)
+        return wr_config_fail(own, log, "TIME", "use_cfl_dt",
+                              "is %s in the precursor, but %s in %s; they must be equal",
+                              own->time.use_cfl_dt ? "true" : "false",
+                              fed->time.use_cfl_dt ? "true" : "false", fed->file);
+    if (own->windrow.scalars != fed->windrow.scalars)
+        return wr_config_fail(own, log, "WINDROW", "with",
+                              "has %s in the precursor, but %s in %s; both need them, or neither",
+                              own->windrow.scalars ? "scalars" : "no scalars",
+                              fed->windrow.scalars ? "scalars" : "no scalars", fed->file);
+    if ((own_mode == WR_CORIOLIS_OFF) != (fed_mode == WR_CORIOLIS_OFF))
+        return wr_config_fail(own, log, "CORIOLIS", "coriolis_forcing",
+                              "is %d in the precursor, but %d in %s; both need it, or neither",
+                              own_mode, fed_mode, fed->file);
+    if (own->flow_cond.inflow_type == WR_INFLOW_PRECURSOR || *own->windrow.precursor)
+        return wr_config_fail(own, log, "FLOW_COND", "inflow_type",
+                              "must be from 0 to 3 in a precursor, which has none of its own");
+    return WR_OK;
+}
+
+/* Columns are copied one to one, so a difference in dx stretches the eddies. */
+static wr_status match_columns(const wr_config *fed, const wr_config *own, wr_log *log)
+{
+    const double own_dx = own->domain.lx / own->domain.nx, fed_dx = fed->domain.lx / fed->domain.nx;
+    const double end = own->flow_cond.sampling_region_end;
+    const wr_window fringe = wr_fringe_window(fed);
+    if (differ(own_dx, fed_dx, 0.01))
+        return wr_config_fail(
+            own, log, "DOMAIN", "Lx",
+            "over Nx is %.6g in the precursor, but %.6g in %s; they must be equal", own_dx, fed_dx,
+            fed->file);
+    if (fringe.end - fringe.start > own->domain.nx)
+        return wr_config_fail(own, log, "DOMAIN", "Nx",
+                              "is %d in the precursor, but the fringe of %s needs %d columns",
+                              own->domain.nx, fed->file, fringe.end - fringe.start);
+    if (end < 0 || end > WR_LAST_WINDOW_END)
+        return wr_config_fail(own, log, "FLOW_COND", "sampling_region_end",
+                              "is %g; it must be from 0 to %d", end, WR_LAST_WINDOW_END);
+    return WR_OK;
+}
+
+static bool is_same_folder(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+wr_status wr_precursor_read_config(wr_sim *sim, wr_config *out)
+{
+    const wr_config *fed = &sim->config;
+    const char *name = fed->windrow.precursor;
+    const bool as_given = wr_config_is_overridden(fed, "WINDROW", "precursor");
+    char path[WR_PATH_SIZE];
+    WR_TRY(wr_path_from(path, &sim->log, as_given ? "" : fed->folder, name));
+    const char **settings = calloc((size_t)sim->options.setting_count + 1, sizeof *settings);
+    if (!settings)
+        return wr_out_of_memory(&sim->log);
+    const wr_status status = read_inheriting(sim, path, settings, out);
+    free((void *)settings);
+    WR_TRY(status);
+    if (is_same_folder(fed->folder, out->folder))
+        return wr_config_fail(fed, &sim->log, "WINDROW", "precursor",
+                              "is in the case's own folder; each domain needs one for its files");
+    inherit_run_settings(&fed->windrow, &out->windrow);
+    WR_TRY(match_switches(fed, out, &sim->log));
+    WR_TRY(match_keys(fed, out, &sim->log));
+    return match_columns(fed, out, &sim->log);
+}
+
+/* As in LESGO, the step numbers may differ if each TIME nsteps makes up for it. */
+wr_status wr_precursor_check_clock(wr_sim *sim)
+{
+    const wr_sim *precursor = sim->precursor;
+    if (!precursor)
+        return WR_OK;
+    const wr_clock own = precursor->origin.clock, fed = sim->origin.clock;
+    const int own_end = precursor->config.time.nsteps, fed_end = sim->config.time.nsteps;
+    if (own_end - own.step != fed_end - fed.step)
+        return wr_fail(
+            &sim->log, WR_BAD_INPUT,
+            "the precursor %s is at step %lld of TIME nsteps = %d, but %s is at step %lld "
+            "of %d; both need as many steps left. To start from a precursor that ran "
+            "ahead, copy its checkpoint.h5 into the main case",
+            precursor->config.folder, own.step, own_end, sim->config.folder, fed.step, fed_end);
+    if (own.step == fed.step &&
+        (differ(own.time, fed.time, 1e-9) || differ(own.seconds, fed.seconds, 1e-9)))
+        return wr_fail(&sim->log, WR_BAD_INPUT,
+                       "at step %lld the time is %.12g (%.12g s) in the precursor %s, but %.12g "
+                       "(%.12g s) in %s; start both from the same run, or set TIME cumulative_time "
+                       "to false",
+                       own.step, own.time, own.seconds, precursor->config.folder, fed.time,
+                       fed.seconds, sim->config.folder);
+    return WR_OK;
+}

@@ -1,0 +1,14 @@
+/* Reads a concurrent precursor's case, and checks it against the domain `sim` that it feeds. */
+#pragma once
+
+#include "case/config.h"
+
+/* A precursor and inflow_type 4 come together or not at all. */
+wr_status wr_precursor_check_request(const wr_config *config, wr_log *log);
+
+/* Reads the precursor's case, with the settings that it inherits, and refuses one that does not
+ * match. Free `out` after a failure too. */
+wr_status wr_precursor_read_config(wr_sim *sim, wr_config *out);
+
+/* After both have chosen their origins. Without a precursor it does nothing. */
+wr_status wr_precursor_check_clock(wr_sim *sim);
