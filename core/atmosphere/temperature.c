@@ -2,7 +2,6 @@
 
 #include "atmosphere/air_terms.h"
 #include "atmosphere/force_kernels.h"
-#include "base/interpolation.h"
 #include "case/units.h"
 #include "flow/start_kernels.h"
 
@@ -68,12 +67,12 @@ static wr_status require_profile(const wr_config *config, wr_log *log)
                           "(m) of its profile, and their temperatures (K) in ic_theta");
 }
 
-/* In K, at a height in m. */
+/* In K, at a height in m. On a step, where a height is given twice, it is the value above. */
 static double profile_at(const wr_scalars_config *scalars, double z)
 {
     const wr_curve profile = {scalars->ic_z.values, scalars->ic_theta.values, scalars->ic_z.count,
                               1};
-    return wr_curve_at(profile, z) +
+    return wr_curve_at(profile, nextafter(z, INFINITY)) +
            scalars->lapse_rate * fmax(z - profile.x[profile.count - 1], 0);
 }
 

@@ -1,12 +1,12 @@
 #include "io/lesgo_set.h"
 
-#include "base/real.h"
 #include "case/table.h"
 #include "io/replace.h"
 #include "io/slab_files.h"
 #include "io/text_series.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 

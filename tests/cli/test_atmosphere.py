@@ -136,6 +136,16 @@ def test_a_new_temperature_follows_its_profile(windrow, make_case):
     assert list(saved_velocity(case)[0].std(axis=(1, 2)) > 1e-9) == [True] * 3 + [False] * 5
 
 
+@pytest.mark.parametrize("below", [[], [0]])
+def test_a_level_on_a_step_of_the_profile_takes_the_value_above(windrow, make_case, below):
+    heights = [*below, 62.5, 62.5]
+    profile = {"ic_z": heights, "ic_theta": [290] * (len(heights) - 1) + [295], "lapse_rate": 0}
+    case = make_case(WINDROW=SCALARS, SCALARS=profile)
+    windrow("run", case, "--steps", 0)
+    assert CENTRES[0] * Z_I == 62.5
+    assert_allclose(saved_theta(case), 295, **ROUND_OFF)
+
+
 def test_a_passive_scalar_leaves_the_wind_alone(windrow, make_case):
     plain = make_case()
     dyed = make_case(WINDROW=SCALARS, SCALARS={**HEAT, "passive_scalar": True})

@@ -12,7 +12,7 @@ enum {
     OWN_CACHE = 2 << 20,  /* bytes that a core can count on, and that all can together */
     SHARED_CACHE = 16 << 20,
     LONGEST_ROUND = 4, /* a longer one gains nothing */
-    LEVELS_A_SLOT = 8  /* for each tick of a round, which holds its cost to 10 bytes a cell */
+    LEVELS_A_SLOT = 8  /* for each tick of a round, which keeps its scratch a small share */
 };
 
 struct wr_fused {
