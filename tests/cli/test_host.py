@@ -50,6 +50,14 @@ def test_the_bits_do_not_depend_on_the_rounds(windrow, make_case):
         assert_same_contents(case / "checkpoint.h5", cases[1] / "checkpoint.h5")
 
 
+def test_the_bits_do_not_depend_on_who_takes_over_levels(windrow, make_case):
+    """Shares of 8 levels or more are split whenever one thread falls behind another."""
+    cases = {threads: busy_case(make_case, 64, 64, 98) for threads in (1, 2, 3, 5)}
+    for threads, case in cases.items():
+        windrow("run", case, *FUSED, "--steps", 6, env=environment(OMP_NUM_THREADS=threads))
+        assert_same_contents(case / "checkpoint.h5", cases[1] / "checkpoint.h5")
+
+
 @pytest.mark.parametrize("bits", [128, 256, 512])
 @pytest.mark.parametrize(("nx", "ny"), [(64, 40), (28, 22), (2, 6), (72, 2)])
 def test_every_width_of_vector_agrees_with_the_library(windrow, make_case, bits, nx, ny):

@@ -141,7 +141,7 @@ static void want_level_below(wr_worker *w, turn now)
         if (now.slot == 0)
             wr_want(&w->ahead, kept_rows(w, now.block, c).vertical_flux,
                     (1 + args->on_faces[c]) * row_bytes, 0, 1);
-        if (!wr_among(w->part->own, now.tick - 1))
+        if (!wr_among(w->own, now.tick - 1))
             continue;
         if (w->tasks->slots > 1) /* else the last turn to the points has just read it */
             want_modes(w, wr_coefficient(args->value[c], now.tick - 1, 0), now.block);
@@ -155,7 +155,7 @@ static void want_start_of(wr_worker *w, turn next, turn now)
     const wr_whole_march *march = w->part->march;
     const wr_advance_args *args = march->advance;
     for (int c = 0; args && next.to_points && c < args->components; c++)
-        if (wr_among(w->part->own, next.tick))
+        if (wr_among(w->own, next.tick))
             want_modes(w, wr_coefficient(args->value[c], next.tick, 0), next.block);
     const bool same_place = next.block == now.block && next.slot == now.slot;
     for (const wr_task *t = w->tasks; t < w->tasks + march->job_count; t++) {

@@ -1,5 +1,5 @@
-/* The host's fused route. Each thread marches through a run of levels of its own, so the threads
- * meet only at a march's end, and the bits do not depend on their number. */
+/* The host's fused route. Each thread marches through a share of the levels, so the threads meet
+ * only at a march's end, and the bits depend neither on their number nor on where shares end. */
 #include "../host.h"
 #include "device/combine.h"
 #include "worker.h"
@@ -19,7 +19,8 @@ struct wr_fused {
     wr_team *team;
     const wr_worker_ops *worker;
     wr_grid_lines lines;
-    double *peaks; /* by part */
+    double *peaks;    /* by part */
+    wr_share *shares; /* room for two a thread */
 };
 
 static const wr_worker_ops *worker_for(const wr_backend *be)
@@ -50,6 +51,7 @@ static void destroy(wr_fused *fused)
         wr_line_free(&fused->lines.columns[padded]);
     }
     free(fused->peaks);
+    free(fused->shares);
     free(fused);
 }
 
@@ -68,12 +70,13 @@ static wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fus
     fused->team = be->team;
     fused->worker = worker_for(be);
     fused->peaks = calloc(wr_team_size(be->team), sizeof *fused->peaks);
+    fused->shares = calloc(wr_team_size(be->team), 2 * sizeof *fused->shares);
     layout->swapped = axis == WR_FUSE_Y;
     layout->block_shift = WR_UNBLOCKED;
     const int row = (layout->swapped ? grid.ny : grid.nx) / 2;
     const int column = layout->swapped ? grid.nx : grid.ny;
     wr_grid_lines *lines = &fused->lines;
-    if (fused->peaks && wr_line_make(row, be->precision, &lines->rows[0]) &&
+    if (fused->peaks && fused->shares && wr_line_make(row, be->precision, &lines->rows[0]) &&
         wr_line_make(padded_length(row), be->precision, &lines->rows[1]) &&
         wr_line_make(column, be->precision, &lines->columns[0]) &&
         wr_line_make(padded_length(column), be->precision, &lines->columns[1])) {
@@ -99,41 +102,56 @@ static int slab_depth(const wr_fused *fused, int levels)
 }
 
 typedef struct division {
-    int parts;
+    int parts, spare_shares; /* the second are for threads that finish early */
     wr_march_pace pace;
 } division;
 
 static size_t part_bytes(const wr_fused *fused, const wr_whole_march *march, division d)
 {
-    return fused->worker->scratch_bytes(&(wr_march_part){
-        .lines = &fused->lines, .march = march, .shares_top = d.parts > 1, .pace = d.pace});
+    return fused->worker->scratch_bytes(
+        &(wr_march_part){.lines = &fused->lines, .march = march, .pace = d.pace});
+}
+
+static size_t waiting_bytes(const wr_fused *fused, const wr_whole_march *march, division d)
+{
+    return d.parts > 1 ? fused->worker->waiting_bytes(march) : 0;
+}
+
+/* The scratch of each thread, and then the waiting levels of each share. */
+static size_t all_bytes(const wr_fused *fused, const wr_whole_march *march, division d)
+{
+    return d.parts * part_bytes(fused, march, d) +
+           (d.parts + d.spare_shares) * waiting_bytes(fused, march, d);
 }
 
 /* Rounds pay only in a time advance, which carries much from tick to tick. */
 static division best_division(const wr_fused *fused, const wr_whole_march *march)
 {
     const bool advance = march->job_count == 2;
-    division d = {wr_team_parts(fused->team, march->own.count, least_levels(fused, advance)),
-                  {.round = 1}};
-    const size_t each = part_bytes(fused, march, d);
+    division d = {.parts =
+                      wr_team_parts(fused->team, march->own.count, least_levels(fused, advance)),
+                  .pace.round = 1};
+    const size_t each = part_bytes(fused, march, d) + waiting_bytes(fused, march, d);
+    const int slots = march->own.count / d.parts / LEVELS_A_SLOT;
     d.pace.spills = each > OWN_CACHE && d.parts * each > SHARED_CACHE;
     if (d.pace.spills && advance)
-        d.pace.round =
-            wr_min_int(wr_max_int(march->own.count / d.parts / LEVELS_A_SLOT, 1), LONGEST_ROUND);
+        d.pace.round = wr_min_int(wr_max_int(slots, 1), LONGEST_ROUND);
+    d.spare_shares = slots > 0 ? d.parts / 2 : 0; /* short shares are not worth splitting */
     return d;
 }
 
 static size_t scratch_bytes(const wr_fused *fused, const wr_whole_march *march)
 {
-    const division d = best_division(fused, march);
-    return d.parts * part_bytes(fused, march, d);
+    return all_bytes(fused, march, best_division(fused, march));
 }
 
 static division division_within(const wr_fused *fused, const wr_whole_march *march, size_t bytes)
 {
     division d = best_division(fused, march);
-    while (d.parts * part_bytes(fused, march, d) > bytes)
-        if (d.pace.round > 1)
+    while (all_bytes(fused, march, d) > bytes)
+        if (d.spare_shares > 0)
+            d.spare_shares--;
+        else if (d.pace.round > 1)
             d.pace.round--;
         else if (d.parts > 1)
             d.parts--;
@@ -145,47 +163,57 @@ static division division_within(const wr_fused *fused, const wr_whole_march *mar
 typedef struct shared_march {
     const wr_fused *fused;
     const wr_whole_march *march;
+    wr_shares *shares;
     char *scratch;
-    size_t part_bytes;
-    wr_march_pace pace;
+    division division;
 } shared_march;
 
-static wr_march_part part_of(const shared_march *shared, int part, int parts)
+static wr_march_part part_of(const shared_march *shared, int number, int share)
 {
-    const wr_levels all = shared->march->own;
-    const int first = (int)wr_part_start(all.count, part, parts);
-    const int end = (int)wr_part_start(all.count, part + 1, parts);
+    const division d = shared->division;
+    const size_t each = part_bytes(shared->fused, shared->march, d);
+    char *waiting = shared->scratch + d.parts * each;
     return (wr_march_part){&shared->fused->lines,
                            shared->march,
-                           {all.first + first, end - first},
-                           part > 0,
-                           part + 1 < parts,
-                           shared->scratch + part * shared->part_bytes,
-                           shared->pace};
+                           shared->shares,
+                           share,
+                           shared->scratch + number * each,
+                           waiting + share * waiting_bytes(shared->fused, shared->march, d),
+                           d.pace};
 }
 
 static void march_part(const void *context, int number, int parts)
 {
+    (void)parts;
     const shared_march *shared = context;
-    const wr_march_part part = part_of(shared, number, parts);
-    shared->fused->peaks[number] = shared->fused->worker->run(&part);
+    double peak = 0;
+    for (int share = number; share != WR_NO_SHARE; share = wr_share_take_over(shared->shares)) {
+        const wr_march_part part = part_of(shared, number, share);
+        peak = wr_combine(WR_MAXIMUM, peak, shared->fused->worker->run(&part));
+    }
+    shared->fused->peaks[number] = peak;
 }
 
 static void store_part(const void *context, int number, int parts)
 {
     const shared_march *shared = context;
-    const wr_march_part part = part_of(shared, number, parts);
-    shared->fused->worker->store_shared_levels(&part);
+    for (int share = number; share < shared->shares->count; share += parts) {
+        const wr_march_part part = part_of(shared, number, share);
+        shared->fused->worker->store_shared_levels(&part);
+    }
 }
 
 static void run(wr_fused *fused, const wr_whole_march *march, void *scratch, size_t bytes)
 {
     const division d = division_within(fused, march, bytes);
     const int parts = d.parts;
-    const shared_march shared = {fused, march, scratch, part_bytes(fused, march, d), d.pace};
+    wr_shares shares;
+    wr_shares_open(&shares, march->own, parts, fused->shares, parts + d.spare_shares);
+    const shared_march shared = {fused, march, &shares, scratch, d};
     wr_team_run(fused->team, parts, march_part, &shared);
     if (march->advance && parts > 1)
         wr_team_run(fused->team, parts, store_part, &shared);
+    wr_shares_close(&shares);
     for (int part = 0; part < parts && march->jobs->shape.peaks; part++)
         *march->jobs->peak =
             wr_combine(WR_MAXIMUM, part ? *march->jobs->peak : 0, fused->peaks[part]);

@@ -73,7 +73,7 @@ static void want_state(wr_worker *w, const wr_task *t, turn now)
 {
     const wr_advance_args *args = w->part->march->advance;
     const int level = t == w->tasks ? now.tick + 1 : now.tick - 1;
-    for (int c = 0; c < args->components && wr_among(w->part->own, level); c++) {
+    for (int c = 0; c < args->components && wr_among(w->own, level); c++) {
         const wr_spectrum field = t == w->tasks ? args->value[c] : args->tendency[c];
         const int share = field.modes / wr_groups_of(t->nb);
         wr_want(&w->ahead, wr_coefficient(field, level, now.group * share),

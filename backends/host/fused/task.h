@@ -24,11 +24,11 @@ typedef struct wr_task {
 
 typedef struct wr_worker {
     const wr_march_part *part;
+    wr_levels own; /* ticks, or the levels of a time advance; as of this round */
     wr_task tasks[2];
     wr_real *wavenumbers, *zeros;           /* by column */
     wr_lanes *fields, *line, *peaks, *ones; /* of one group of rows */
     wr_complex_lanes *kept;                 /* [block][component][2][row]; see wr_kept_rows */
-    wr_complex *waiting;                    /* [level][component][mode]; see wr_march_part */
     int line_vectors;
     wr_foresight ahead;
     size_t bytes;
@@ -47,7 +47,7 @@ void wr_work_on_rows(wr_worker *w, const wr_task *t, wr_levels ticks);
 /* A tick below the part's own only warms the carry up. */
 static inline bool wr_gives_outputs(const wr_worker *w, int tick)
 {
-    return tick >= w->part->own.first;
+    return tick >= w->own.first;
 }
 
 static inline int wr_groups_of(int count)
@@ -69,16 +69,19 @@ static inline wr_complex_lanes *wr_mixed_row(const wr_task *t, int group, int sl
 /* Where a level's new values go for now; null if it has none. */
 static inline wr_complex *wr_destination(const wr_worker *w, int component, int level)
 {
-    const wr_march_part *part = w->part;
-    const wr_advance_args *args = part->march->advance;
-    const int above_first = level - part->own.first;
-    const int below_last = wr_levels_end(part->own) - 1 - level;
+    const wr_whole_march *march = w->part->march;
+    const wr_advance_args *args = march->advance;
+    const int above_first = level - w->own.first;
+    const int below_last = wr_levels_end(w->own) - 1 - level;
     if (above_first < 0 || (args->on_faces[component] && level == 0))
         return NULL;
-    const int slot = part->shares_bottom && above_first < WR_GHOSTS ? above_first
-                     : part->shares_top && below_last < WR_GHOSTS   ? WR_GHOSTS + below_last
-                                                                    : -1;
+    const bool shares_bottom = w->own.first > march->own.first;
+    const bool shares_top = wr_levels_end(w->own) < wr_levels_end(march->own);
+    const int slot = shares_bottom && above_first < WR_GHOSTS ? above_first
+                     : shares_top && below_last < WR_GHOSTS   ? WR_GHOSTS + below_last
+                                                              : -1;
+    wr_complex *waiting = w->part->waiting; /* [slot][component][mode] */
     const wr_spectrum value = args->value[component];
     return slot < 0 ? wr_coefficient(value, level, 0)
-                    : w->waiting + (wr_index)(slot * args->components + component) * value.modes;
+                    : waiting + (wr_index)(slot * args->components + component) * value.modes;
 }

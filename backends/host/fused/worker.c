@@ -70,9 +70,6 @@ static wr_worker worker_for(const wr_march_part *part)
     const size_t components = march->jobs[0].shape.outputs;
     const size_t blocks = wr_block_count(march->layout);
     w.kept = claim(&w, blocks * components * 2 * march->layout.nb, sizeof *w.kept);
-    if (part->shares_bottom || part->shares_top)
-        w.waiting =
-            claim(&w, components * 2 * WR_GHOSTS * wr_mode_count(march->layout), sizeof *w.waiting);
     return w;
 }
 
@@ -88,6 +85,7 @@ static double run(const wr_march_part *part)
 {
     const wr_whole_march *march = part->march;
     wr_worker w = worker_for(part);
+    w.own = wr_share_proceed(part->shares, part->share, march->own.first);
     for (int a = 0; a <= march->layout.na / 2; a++) {
         w.wavenumbers[a] = WR_REAL(march->layout.dka) * WR_REAL(a);
         w.zeros[a] = 0;
@@ -102,12 +100,15 @@ static double run(const wr_march_part *part)
     /* Level k of a time advance needs the face of tick k, which reaches back one tick, and the
      * centre of tick k + 1. */
     const int reach = march->advance ? 1 : march->jobs->shape.reach;
-    const int end = wr_levels_end(part->own) + (march->advance ? 1 : 0);
-    wr_levels round = {wr_max_int(part->own.first - reach, march->ticks.first), 0};
+    const int beyond = march->advance ? 1 : 0;
+    wr_levels round = {wr_max_int(w.own.first - reach, march->ticks.first), 0};
     do {
         const wr_levels last = round;
         round.first = wr_levels_end(last);
-        round.count = wr_min_int(part->pace.round, end - round.first);
+        /* This round writes levels up to round.first - 2, so a later cut above its ticks still
+         * finds the WR_GHOSTS levels beneath it unchanged. */
+        w.own = wr_share_proceed(part->shares, part->share, round.first + part->pace.round);
+        round.count = wr_min_int(part->pace.round, wr_levels_end(w.own) + beyond - round.first);
         wr_work_on_columns(&w, last, round);
         for (int n = 0; n < march->job_count; n++)
             wr_work_on_rows(&w, &w.tasks[n], round);
@@ -118,8 +119,8 @@ static double run(const wr_march_part *part)
 static void store_shared_levels(const wr_march_part *part)
 {
     const wr_advance_args *args = part->march->advance;
-    const wr_worker w = worker_for(part);
-    for (int level = part->own.first; level < wr_levels_end(part->own); level++)
+    const wr_worker w = {.part = part, .own = part->shares->list[part->share].own};
+    for (int level = w.own.first; level < wr_levels_end(w.own); level++)
         for (int c = 0; c < args->components; c++) {
             const wr_complex *from = wr_destination(&w, c, level);
             wr_complex *to = wr_coefficient(args->value[c], level, 0);
@@ -133,4 +134,11 @@ static size_t scratch_bytes(const wr_march_part *part)
     return worker_for(part).bytes;
 }
 
-const wr_worker_ops WR_VARIANT(wr_worker) = {scratch_bytes, run, store_shared_levels};
+static size_t waiting_bytes(const wr_whole_march *march)
+{
+    const size_t components = march->job_count == 2 ? march->jobs[0].shape.outputs : 0;
+    return components * 2 * WR_GHOSTS * wr_mode_count(march->layout) * sizeof(wr_complex);
+}
+
+const wr_worker_ops WR_VARIANT(wr_worker) = {scratch_bytes, waiting_bytes, run,
+                                             store_shared_levels};

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "plan.h"
+#include "shares.h"
 #include "spectral/fused.h"
-#include "spectral/slab.h"
 
 /* The transforms of a grid; [1] is for padded terms. */
 typedef struct wr_grid_lines {
@@ -20,17 +20,19 @@ typedef struct wr_march_pace {
 typedef struct wr_march_part {
     const wr_grid_lines *lines;
     const wr_whole_march *march;
-    wr_levels own; /* ticks, or the levels of a time advance */
-    /* In a time advance other parts read WR_GHOSTS levels at these ends, so their new values wait
-     * in scratch until all parts are done. */
-    bool shares_bottom, shares_top;
-    char *scratch;
+    wr_shares *shares;
+    int share;
+    char *scratch; /* the thread's */
+    /* In a time advance the neighbouring shares read WR_GHOSTS levels at each end of this one, so
+     * their new values wait here until all are done. */
+    void *waiting;
     wr_march_pace pace;
 } wr_march_part;
 
 typedef struct wr_worker_ops {
-    /* Reads neither the jobs' arguments nor `own`. */
+    /* These two read neither the jobs' arguments nor the shares. */
     size_t (*scratch_bytes)(const wr_march_part *part);
+    size_t (*waiting_bytes)(const wr_whole_march *march);
     /* Gives the peak, for a shape that has one. */
     double (*run)(const wr_march_part *part);
     void (*store_shared_levels)(const wr_march_part *part);
