@@ -1,4 +1,9 @@
 /* Expands the core's lists into directive loops. Compiled by each runtime for each precision. */
+#ifdef __clang__
+/* clang 19 reads a struct byte by byte if it goes from memory straight into an inlined call. */
+#define WR_ALIGNED(type, pointer) ((type *)__builtin_assume_aligned(pointer, _Alignof(type)))
+#endif
+
 #include "kernels.h"
 
 #include "device/combine.h"
@@ -72,7 +77,7 @@ static const void *staged(const void *args, size_t bytes, void *room)
             const int first = box.k_first + done;                                                  \
             const unsigned items = plane * levels;                                                 \
             EACH (n, items, FLAT_SHARE, 256, WITH_ARGS(args))                                      \
-                wr_##name##_at(args, n % plane % row, n % plane / row, first + n / plane);         \
+                name##_item(args, n % plane % row, n % plane / row, first + n / plane);            \
         }                                                                                          \
     }
 
@@ -83,7 +88,7 @@ static const void *staged(const void *args, size_t bytes, void *room)
         const int first = box.k_first, end = first + box.nk;                                       \
         EACH (n, plane, 128, 128, WITH_ARGS(args))                                                 \
             for (int k = first; k < end; k++)                                                      \
-                wr_##name##_at(args, n % row, n / row, k);                                         \
+                name##_item(args, n % row, n / row, k);                                            \
     }
 
 /* A launch for each wave, since the runtimes have no barrier in common. */
@@ -93,11 +98,17 @@ static const void *staged(const void *args, size_t bytes, void *room)
         STAGE_ARGS(name);                                                                          \
         for (int k = box.k_first; k < box.k_first + box.nk; k++) {                                 \
             EACH (n, plane, 128, 128, WITH_ARGS(args))                                             \
-                wr_##name##_at(args, n % row, n / row, k);                                         \
+                name##_item(args, n % row, n / row, k);                                            \
         }                                                                                          \
     }
 
-#define KERNEL(name, order) KERNEL_##order(name)
+/* The arguments lie in device memory, and would otherwise be read again after every store. */
+#define KERNEL(name, order)                                                                        \
+    WR_INLINE void name##_item(const wr_##name##_args *restrict args, int i, int j, int k)         \
+    {                                                                                              \
+        wr_##name##_at(WR_ALIGNED(const wr_##name##_args, args), i, j, k);                         \
+    }                                                                                              \
+    KERNEL_##order(name)
 WR_KERNELS(KERNEL)
 
 /* The runtimes' own reductions combine in an order that changes from run to run. */
@@ -110,7 +121,7 @@ WR_KERNELS(KERNEL)
         for (int v = 0; v < (values); v++)                                                         \
             total[v] = wr_combine_start(combine);                                                  \
         for (unsigned n = part; n < plane; n += parts) {                                           \
-            wr_##name##_at(args, n % row, n / row, k, item);                                       \
+            wr_##name##_at(WR_ALIGNED(const wr_##name##_args, args), n % row, n / row, k, item);   \
             WR_UNROLL                                                                              \
             for (int v = 0; v < (values); v++)                                                     \
                 total[v] = wr_combine(combine, total[v], item[v]);                                 \

@@ -52,6 +52,10 @@ typedef struct __attribute__((aligned(2 * sizeof(wr_real)))) wr_complex {
     wr_real re, im;
 } wr_complex;
 
+#ifndef WR_ALIGNED /* says that a pointer suits its type, to a compiler that forgets it */
+#define WR_ALIGNED(type, pointer) (pointer)
+#endif
+
 WR_CONSTEXPR int wr_min_int(int a, int b)
 {
     return a < b ? a : b;

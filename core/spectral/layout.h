@@ -167,7 +167,8 @@ WR_INLINE wr_index wr_cell_number(wr_layout layout, wr_point point, int level)
 
 WR_INLINE wr_complex *wr_coefficient(wr_spectrum field, int level, int index)
 {
-    return field.data + (wr_index)(level - field.first_level) * field.modes + index;
+    return WR_ALIGNED(wr_complex,
+                      field.data + (wr_index)(level - field.first_level) * field.modes + index);
 }
 
 WR_INLINE wr_real *wr_value(wr_planes field, int level, int index)

@@ -7,7 +7,8 @@
 WR_INLINE wr_complex *wr_library_mode(const wr_pass *pass, wr_complex *scratch, int plane, int a,
                                       int b)
 {
-    return scratch + ((wr_index)plane * pass->nb + b) * (pass->na / 2 + 1) + a;
+    return WR_ALIGNED(wr_complex,
+                      scratch + ((wr_index)plane * pass->nb + b) * (pass->na / 2 + 1) + a);
 }
 
 WR_INLINE wr_real *wr_library_value(const wr_pass *pass, wr_complex *scratch, int plane, int a,

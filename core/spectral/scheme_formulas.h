@@ -52,7 +52,8 @@ WR_INLINE wr_complex wr_ab2_value(const wr_history_weights *w, wr_mode mode, wr_
 /* The square root of E. A Nyquist mode has no direction, and stays where it is. */
 WR_INLINE wr_complex wr_half_phase(const wr_frame *frame, wr_mode mode)
 {
-    const wr_complex phase = wr_multiply(frame->columns[mode.a], frame->rows[mode.b]);
+    const wr_complex column = frame->columns[mode.a], row = frame->rows[mode.b];
+    const wr_complex phase = wr_multiply(column, row);
     return wr_complex_of(mode.nyquist ? 1 : phase.re, mode.nyquist ? 0 : phase.im);
 }
 
