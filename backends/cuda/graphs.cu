@@ -14,6 +14,13 @@ namespace
 
 constexpr size_t SHORTEST_RUN = 3, LONGEST_RUN = 128, MOST_RUNS = 64;
 
+// A memset would end the run of launches.
+__global__ void clear_words(unsigned *words, size_t count)
+{
+    for (size_t n = blockIdx.x * blockDim.x + threadIdx.x; n < count; n += gridDim.x * blockDim.x)
+        words[n] = 0;
+}
+
 struct Launch {
     wr_gpu_launch shape;
     size_t offsets[wr_gpu_launch::MOST_ARGUMENTS + 1]; // of the arguments in their run's bytes
@@ -70,6 +77,20 @@ class Graphs final : public wr_deferred_launches
             return wr_out_of_memory(be->log);
         }
         return pending.launches.size() < LONGEST_RUN ? WR_OK : flush();
+    }
+
+    wr_status clear(unsigned *words, size_t count) override
+    {
+        constexpr unsigned THREADS = 256;
+        const unsigned blocks = std::min<size_t>(count / THREADS + 1, 2048);
+        return add({reinterpret_cast<const void *>(clear_words),
+                    nullptr,
+                    blocks,
+                    THREADS,
+                    0,
+                    2,
+                    {&words, &count},
+                    {sizeof words, sizeof count}});
     }
 
     wr_status flush() override

@@ -5,7 +5,8 @@ file(GLOB formulas CONFIGURE_DEPENDS RELATIVE ${core}
     ${core}/*/*_terms.h ${core}/models/*/*_terms.h ${core}/flow/*_formulas.h)
 list(APPEND templates fused/call.h)
 list(APPEND formulas terms.h base/interpolation.h base/real.h
-    spectral/layout.h spectral/pass.h spectral/scheme_formulas.h spectral/term.h)
+    spectral/layout.h spectral/pass.h spectral/scheme_formulas.h spectral/stripes.h
+    spectral/term.h)
 set(names ${templates} ${formulas})
 list(TRANSFORM templates PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(TRANSFORM formulas PREPEND ${core}/)

@@ -124,6 +124,9 @@ void release(wr_backend *be, wr_memory kind, void *memory)
 
 wr_status zero(wr_backend *be, void *memory, size_t bytes)
 {
+    constexpr size_t WORD = sizeof(unsigned);
+    if (be->deferred && bytes % WORD == 0 && reinterpret_cast<size_t>(memory) % WORD == 0)
+        return be->deferred->clear(static_cast<unsigned *>(memory), bytes / WORD);
     WR_TRY(wr_gpu_flush(be));
     return wr_gpu_check(be, gpuMemsetAsync(memory, 0, bytes, be->stream), "clearing memory");
 }

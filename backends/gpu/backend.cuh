@@ -20,6 +20,7 @@ struct wr_gpu_launch {
 // Launches that are held back, to be started together.
 struct wr_deferred_launches {
     virtual wr_status add(const wr_gpu_launch &launch) = 0;
+    virtual wr_status clear(unsigned *words, size_t count) = 0;
     virtual wr_status flush() = 0;
     virtual ~wr_deferred_launches() = default;
 };

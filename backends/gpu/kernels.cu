@@ -75,8 +75,7 @@ template <class Kernel> wr_status launch(wr_backend *be, wr_box box, const void 
         return start(be, run_waves<Kernel>, box.nj, box.ni, args, box);
     const bool in_order = Kernel::ORDER == WR_IN_ORDER;
     const int threads = in_order ? IN_ORDER_THREADS : THREADS;
-    const bool in_strips =
-        be->narrow_groups && box.ni % 2; // a plane has na / 2 + 1 columns of modes
+    const bool in_strips = be->narrow_groups && box.of_modes;
     const int row = in_strips ? wr_ceil_div(box.ni, STRIP) * STRIP : box.ni;
     const int end = box.k_first + (in_order ? 1 : box.nk);
     for (; box.k_first < end; box.k_first += MOST_BLOCKS_IN_Y) {

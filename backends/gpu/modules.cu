@@ -99,8 +99,7 @@ wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fused **ou
     wr_gpu_name_target(architecture, &runtime);
     WR_TRY(wr_gpu_check_target(&runtime));
     WR_TRY(wr_fused_route_create(&runtime, grid, axis, out, layout));
-    const int complex_bytes = be->precision == WR_SINGLE ? 8 : 16;
-    be->narrow_groups |= complex_bytes << layout->block_shift < WR_RUN_BYTES;
+    be->narrow_groups |= wr_complex_bytes(be->precision) << layout->block_shift < WR_RUN_BYTES;
     if (!be->deferred && static_cast<long long>(grid.nx) * grid.ny * grid.nz <= MOST_DEFERRED_CELLS)
         be->deferred = gpuDeferLaunches(be);
     return WR_OK;

@@ -50,6 +50,7 @@ typedef struct wr_backend_options {
 typedef struct wr_box {
     int ni, nj, nk, k_first;
     int reals_moved; /* by one item, to or from memory; only for the profile, and may be 0 */
+    bool of_modes;   /* i and j are those of wr_mode_at, which tells a GPU how they lie in memory */
 } wr_box;
 
 typedef enum wr_memory { WR_DEVICE_MEMORY, WR_PINNED_MEMORY } wr_memory;

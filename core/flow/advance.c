@@ -117,8 +117,8 @@ static wr_advance_args advance_args(const wr_flow *flow)
         .on_faces = {[WR_Z] = true},
         .flux = {{WR_XX, WR_XY, WR_XZ},
                  {WR_XY, WR_YY, WR_YZ},
-                 {WR_XZ, WR_YZ, WR_ZZ},
-                 {WR_HEAT_X, WR_HEAT_Y, WR_HEAT_Z}},
+                 {WR_XZ, WR_YZ, scalar->on ? WR_HEATED_ZZ : WR_ZZ},
+                 {WR_HEAT_X, WR_HEAT_Y, WR_HEATED_Q_Z}},
         .column = flow->spectral->column,
         .weights = {wind, wind, wind, wr_weights_for_field(flow->config, w, scalar->has_history)},
         .frame = flow->frame.step,
@@ -182,12 +182,18 @@ wr_forcing wr_flow_forcing(const wr_flow *flow, wr_force_way way)
                         way == WR_DIRECT && wr_in_frame(flow->config)};
 }
 
-wr_status wr_flow_push(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
-                       wr_force_way way)
+wr_status wr_flow_push_part(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
+                            wr_force_way way, wr_stripes idle)
 {
     wr_sink sinks[3];
     for (int axis = first_axis; axis < 3; axis++)
         sinks[axis - first_axis] = (wr_sink){flow->velocity[axis], flow->tendency[axis]};
     return wr_analyze_force(flow->spectral, force, sinks, 3 - first_axis, levels,
-                            wr_flow_forcing(flow, way));
+                            wr_flow_forcing(flow, way), idle);
+}
+
+wr_status wr_flow_push(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
+                       wr_force_way way)
+{
+    return wr_flow_push_part(flow, force, first_axis, levels, way, 0);
 }

@@ -104,10 +104,15 @@ wr_status wr_flow_share_low_velocity(wr_flow *flow, int end)
     return wr_links_exchange(flow->spectral->links, WR_AT_halo);
 }
 
+wr_status wr_flow_share_low_pressure(wr_flow *flow, int end)
+{
+    wr_halo_of_low_spectrum(flow->spectral, flow->pressure, 1, end);
+    return wr_links_exchange(flow->spectral->links, WR_AT_halo);
+}
+
 wr_status wr_flow_share_pressure(wr_flow *flow)
 {
-    wr_halo_of_spectrum(flow->spectral, flow->pressure, 1);
-    return wr_links_exchange(flow->spectral->links, WR_AT_halo);
+    return wr_flow_share_low_pressure(flow, flow->spectral->grid.nz);
 }
 
 static wr_status clear_levels(wr_spectral *spectral, wr_spectrum field, wr_levels levels)

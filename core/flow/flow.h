@@ -88,6 +88,7 @@ wr_status wr_flow_share_velocity(wr_flow *flow);
 wr_status wr_flow_share_low_velocity(wr_flow *flow, int end);
 /* Fills the pressure's one ghost level on each side, which a step leaves stale. */
 wr_status wr_flow_share_pressure(wr_flow *flow);
+wr_status wr_flow_share_low_pressure(wr_flow *flow, int end);
 
 /* The height of the ground at a place. It is 0 unless a height map gives it. */
 double wr_flow_ground(const wr_flow *flow, double x, double y);
@@ -118,6 +119,9 @@ wr_forcing wr_flow_forcing(const wr_flow *flow, wr_force_way way);
  * 0 must be zero. */
 wr_status wr_flow_push(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
                        wr_force_way way);
+/* The same, and quicker, for a force that is zero in the `idle` stripes. */
+wr_status wr_flow_push_part(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
+                            wr_force_way way, wr_stripes idle);
 
 /* Solves for the pressure and makes the velocity solenoidal. Unless a model will constrain it, the
  * ghost levels leave at once. */

@@ -54,8 +54,9 @@ static wr_status queue_ranges(wr_flow *flow)
                                       flow->slots.scalar.value,
                                       flow->slots.scalar.gravity,
                                       own.first};
-    return wr_reduce(spectral->device, WR_REDUCTION_mean_ranges, (wr_box){own.count, 1, 1, 0, 4},
-                     &args, wr_frame_measure(flow, 0));
+    return wr_reduce(spectral->device, WR_REDUCTION_mean_ranges,
+                     (wr_box){own.count, 1, 1, 0, .reals_moved = 4}, &args,
+                     wr_frame_measure(flow, 0));
 }
 
 wr_status wr_frame_start(wr_flow *flow)
@@ -85,8 +86,10 @@ wr_status wr_frame_begin_step(wr_flow *flow, double dt)
     }
     const wr_layout layout = frame->phases.layout;
     WR_TRY(wr_launch(flow->spectral->device, WR_KERNEL_frame_phases,
-                     (wr_box){wr_max_int(layout.na / 2 + 1, layout.nb), 2, 1, 0, 2},
+                     (wr_box){wr_max_int(layout.na / 2 + 1, layout.nb), 2, 1, 0, .reals_moved = 2},
                      &frame->phases));
+    WR_TRY(wr_zero(flow->spectral->device, wr_frame_measure(flow, WR_ADVECTIVE_PEAK),
+                   (WR_MEASURES - WR_ADVECTIVE_PEAK) * sizeof(double)));
     return queue_ranges(flow);
 }
 

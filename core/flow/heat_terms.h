@@ -14,12 +14,15 @@ typedef struct wr_heat_args {
 } wr_heat_args;
 
 enum { WR_HEAT_X = WR_ZZ + 1, WR_HEAT_Y, WR_HEAT_Z };
+/* Among the term's outputs these two change places, since a traceless shape ends with zz. */
+enum { WR_HEATED_ZZ = WR_HEAT_Z, WR_HEATED_Q_Z = WR_ZZ };
 
 WR_CONSTEXPR wr_term_shape wr_heat_shape_for(bool solenoidal)
 {
     wr_term_shape shape = wr_stress_shape_for(solenoidal);
     shape.inputs += 3;
     shape.outputs += 3;
+    shape.traceless = solenoidal;
     return shape;
 }
 
@@ -74,6 +77,9 @@ WR_INLINE void wr_heat_flux_at(const wr_heat_args *a, wr_site site, const wr_rea
         wr_stress_at(&a->stress, solenoidal, site, in, carry, out);                                \
         wr_heat_flux_at(a, site, in + wr_tensor_components(solenoidal), nu_below,                  \
                         carry[WR_BELOW_NU], out);                                                  \
+        const wr_real zz = out[WR_ZZ];                                                             \
+        out[WR_HEATED_Q_Z] = out[WR_HEAT_Z];                                                       \
+        out[WR_HEATED_ZZ] = zz;                                                                    \
         out[wr_heat_shape_for(solenoidal).outputs] =                                               \
             wr_viscous_rate(&a->stress, site.tick, carry);                                         \
     }                                                                                              \

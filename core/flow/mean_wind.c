@@ -19,7 +19,8 @@ wr_status wr_mean_wind_request(const wr_flow *flow, double height, wr_mailbox *m
         {wr_among(own, z.low) ? z.low : -1, wr_among(own, z.high) ? z.high : -1},
         z.t,
         mail->device};
-    WR_TRY(wr_launch(flow->spectral->device, WR_KERNEL_mean_wind, (wr_box){2, 1, 1, 0, 2}, &args));
+    WR_TRY(wr_launch(flow->spectral->device, WR_KERNEL_mean_wind,
+                     (wr_box){2, 1, 1, 0, .reals_moved = 2}, &args));
     return wr_mailbox_post(flow->spectral->device, mail, WR_TO_HOST);
 }
 

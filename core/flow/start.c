@@ -103,7 +103,7 @@ static wr_status remove_mean_w(wr_flow *flow)
         args.shift -= flow->host_sums[k] / inner.count;
     const wr_levels own = wr_inner_faces(flow->spectral);
     return wr_launch(flow->spectral->device, WR_KERNEL_shift_mean,
-                     (wr_box){1, 1, own.count, own.first, 2}, &args);
+                     (wr_box){1, 1, own.count, own.first, .reals_moved = 2}, &args);
 }
 
 wr_status wr_flow_start(wr_flow *flow)

@@ -63,7 +63,8 @@ wr_status wr_spectra_after_step(wr_spectra *spectra)
         const wr_add_spectrum_args args = {
             spectral->layout, wr_spectrum_of(view, field), axis != wr_fast_axis(spectral->layout),
             weight,           spectra->sums[field][axis],  levels.first};
-        const wr_box box = {waves_along(spectra, axis), 1, levels.count, levels.first, 0};
+        const wr_box box = {waves_along(spectra, axis), 1, levels.count, levels.first,
+                            .reals_moved = 0};
         WR_TRY(wr_launch(spectral->device, WR_KERNEL_add_spectrum, box, &args));
     }
     return WR_OK;

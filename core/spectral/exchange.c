@@ -79,7 +79,7 @@ wr_status wr_get_modes(wr_spectral *spectral, wr_coupling point, wr_spectrum fie
                        double *host)
 {
     const wr_exchange_modes_args args = {spectral->layout, field, spectral->route->staging, true};
-    const wr_box box = {spectral->grid.nx / 2 + 1, spectral->grid.ny, 1, level, 4};
+    const wr_box box = {spectral->grid.nx / 2 + 1, spectral->grid.ny, 1, level, .reals_moved = 4};
     WR_TRY(wr_launch(spectral->device, WR_KERNEL_exchange_modes, box, &args));
     return wr_download(spectral->device, point, host, args.staging, modes_bytes(spectral));
 }

@@ -117,7 +117,7 @@ static wr_status launch(wr_spectral *spectral, const wr_job *job, const wr_pass 
 static wr_status run_inverse(wr_spectral *spectral, const wr_job *job, const wr_pass *pass)
 {
     const wr_box box = {pass->na / 2 + 1, pass->nb, pass->ticks, pass->first_tick,
-                        2 * wr_term_width(job->shape)};
+                        .reals_moved = 2 * wr_term_width(job->shape)};
     WR_TRY(launch(spectral, job, pass, SPREAD, box));
     return transform(spectral, job, pass, true);
 }
@@ -131,7 +131,7 @@ static wr_status run_points(wr_spectral *spectral, const wr_job *job, const wr_p
         while (next < end && wr_edge_tick(job->shape, next, pass->cells) == edge)
             next++;
         const wr_box box = {pass->na, pass->nb, next - first, first,
-                            wr_term_width(job->shape) + job->shape.outputs};
+                            .reals_moved = wr_term_width(job->shape) + job->shape.outputs};
         WR_TRY(launch(spectral, job, pass, edge ? EDGE : INNER, box));
     }
     /* Here and not in WR_ADVANCE, which a slab that completes no level leaves out. */
@@ -152,7 +152,7 @@ wr_status wr_library_run(wr_spectral *spectral, const wr_stage *stage)
     if (stage->kind == WR_FORWARD)
         return launch(spectral, job, pass, GATHER,
                       (wr_box){pass->band_out.a, pass->layout.nb, pass->ticks, pass->first_tick,
-                               4 * pass->outputs});
+                               .reals_moved = 4 * pass->outputs});
     const wr_advance_pass *advance = stage->args;
     const int fields = pass[0].outputs + pass[1].outputs + 4 * advance->args.components;
     return wr_launch(

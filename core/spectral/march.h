@@ -12,8 +12,9 @@ typedef struct wr_job {
     const void *args;
     size_t args_bytes;
     wr_band band_in, band_out; /* the modes that can be nonzero, and those wanted; zeros for all */
-    double *peak;              /* device memory for the result of a shape that peaks */
-    bool in_frame;             /* of the two jobs of a time advance: by the frame scheme */
+    double *peak;              /* device memory, zeroed, for the result of a shape that peaks */
+    wr_stripes idle; /* of a local shape: a route may pass over them, as if they gave zeros */
+    bool in_frame;   /* of the two jobs of a time advance: by the frame scheme */
 } wr_job;
 
 #define WR_JOB(term, arguments)                                                                    \

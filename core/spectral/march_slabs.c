@@ -71,7 +71,9 @@ static wr_status borrow_passes(march *m, int depth, bool one_slab)
                           .band_out = job->band_out,
                           .cells = spectral->grid.nz,
                           .slots = slots_for(m, depth),
-                          .outputs = job->shape.outputs};
+                          .outputs = job->shape.outputs,
+                          .peak = job->peak,
+                          .idle = job->idle};
         pass->first_slot = pass->slots - depth;
         pass->in = wr_borrow(spectral, depth * needs.in);
         pass->out = wr_borrow(spectral, pass->slots * needs.out);
@@ -95,8 +97,9 @@ static double fused_stage_bytes(const march *m, const wr_stage *stage)
     for (int n = 0; n < stage->job_count; n++) {
         const wr_scratch_needs *needs = &m->needs[stage->jobs - m->jobs + n];
         const wr_term_shape shape = stage->jobs[n].shape;
-        in += (double)needs->in;
-        out += (double)needs->out * (shape.traceless ? 1 - 1.0 / shape.outputs : 1);
+        const double busy = (double)wr_busy_rows(stage->jobs[n].idle, layout.nb) / layout.nb;
+        in += busy * (double)needs->in;
+        out += busy * (double)needs->out * (shape.traceless ? 1 - 1.0 / shape.outputs : 1);
     }
     const wr_job *job = stage->jobs;
     const wr_band band = stage->kind == WR_INVERSE ? job->band_in : job->band_out;
@@ -238,12 +241,10 @@ static wr_status hand_over(march *m)
 
 static wr_status find_peak(const march *m, int n)
 {
-    wr_device *device = m->spectral->device;
-    const int count = (int)(m->needs[n].peaks / device->real_bytes);
-    const int row = m->spectral->fused ? count : m->passes[n].na;
-    const wr_plane_maximum_args args = {{m->passes[n].peaks, count, 0}, row};
-    return wr_reduce(device, WR_REDUCTION_plane_maximum, (wr_box){row, count / row, 1, 0, 1}, &args,
-                     m->jobs[n].peak);
+    const wr_pass *pass = &m->passes[n];
+    const wr_plane_maximum_args args = {{pass->peaks, pass->na * pass->nb, 0}, pass->na};
+    return wr_reduce(m->spectral->device, WR_REDUCTION_plane_maximum,
+                     (wr_box){pass->na, pass->nb, 1, 0, .reals_moved = 1}, &args, pass->peak);
 }
 
 wr_status wr_slabs_run(march *m, wr_levels ticks)
@@ -267,7 +268,7 @@ wr_status wr_slabs_run(march *m, wr_levels ticks)
         WR_TRY(hand_over(m));
         WR_TRY(run_slab(m, (wr_levels){first, wr_min_int(depth, end - first)}));
     }
-    for (int n = 0; n < m->count && m->jobs[n].shape.peaks; n++)
+    for (int n = 0; n < m->count && m->needs[n].peaks > 0; n++)
         WR_TRY(find_peak(m, n));
     return WR_OK;
 }

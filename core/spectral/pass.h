@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spectral/scheme_formulas.h"
+#include "spectral/stripes.h"
 #include "spectral/term.h"
 
 enum { WR_MAX_ARGS_BYTES = 1024 }; /* of a term */
@@ -22,7 +23,9 @@ typedef struct wr_pass {
     int outputs;                /* fields in a slot */
     wr_complex *in, *out;       /* scratch */
     wr_real *carry, *carry_out; /* from the slab below and for the next; null if there is none */
-    wr_real *peaks;             /* running maxima, in any order; null if none are wanted */
+    wr_real *peaks;             /* the library route's running maxima, by point; may be null */
+    double *peak;               /* the job's own, which the fused route raises */
+    wr_stripes idle;            /* the job's */
 } wr_pass;
 
 /* The time advance that ends a march of two terms: a padded one whose output c is a source for

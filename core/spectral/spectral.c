@@ -211,12 +211,16 @@ wr_planes wr_plane_view(const wr_spectral *spectral, wr_planes field, int level,
 
 wr_box wr_mode_box(const wr_spectral *spectral, wr_levels levels, int reals_moved)
 {
-    return (wr_box){spectral->layout.na / 2 + 1, spectral->layout.nb, levels.count, levels.first,
-                    reals_moved};
+    return (wr_box){spectral->layout.na / 2 + 1,
+                    spectral->layout.nb,
+                    levels.count,
+                    levels.first,
+                    reals_moved,
+                    .of_modes = true};
 }
 
 wr_box wr_point_box(const wr_spectral *spectral, wr_levels levels, int reals_moved)
 {
     return (wr_box){spectral->layout.na, spectral->layout.nb, levels.count, levels.first,
-                    reals_moved};
+                    .reals_moved = reals_moved};
 }

@@ -41,6 +41,7 @@ typedef struct wr_term_shape {
     /* On a tick that is no edge, the first two outputs and the last add up to zero, so a route need
      * not transform all three. Only the fluxes of a time advance may say so. */
     bool traceless;
+    bool local; /* a job may name rows on which it has nothing to do */
     bool peaks; /* out[outputs] is a value whose maximum over the march a job may ask for */
 } wr_term_shape;
 

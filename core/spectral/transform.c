@@ -25,13 +25,21 @@ wr_status wr_transforms_reserve(wr_spectral *spectral, size_t borrowed)
     return wr_march_prepare(spectral, WR_JOB(analysis, NULL), ticks, borrowed);
 }
 
+wr_status wr_synthesize_part(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
+                             wr_batch batch, wr_stripes idle)
+{
+    wr_synthesis_args args = {.batch = batch};
+    memcpy(args.source, sources, batch.fields * sizeof *sources);
+    memcpy(args.to, to, batch.fields * sizeof *to);
+    wr_job job = WR_JOB(synthesis, &args);
+    job.idle = idle;
+    return wr_march(spectral, job, wr_batch_ticks(batch));
+}
+
 wr_status wr_synthesize(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
                         int count, wr_levels levels)
 {
-    wr_synthesis_args args = {.batch = wr_batch_of(count, levels)};
-    memcpy(args.source, sources, count * sizeof *sources);
-    memcpy(args.to, to, count * sizeof *to);
-    return wr_march(spectral, WR_JOB(synthesis, &args), wr_batch_ticks(args.batch));
+    return wr_synthesize_part(spectral, sources, to, wr_batch_of(count, levels), 0);
 }
 
 wr_status wr_find_peak(wr_spectral *spectral, const wr_source *sources, int count, wr_levels levels,
@@ -41,22 +49,25 @@ wr_status wr_find_peak(wr_spectral *spectral, const wr_source *sources, int coun
     memcpy(args.source, sources, count * sizeof *sources);
     wr_job job = WR_JOB(peak, &args);
     job.peak = out;
+    WR_TRY(wr_zero(spectral->device, out, sizeof *out));
     return wr_march(spectral, job, wr_batch_ticks(args.batch));
 }
 
 wr_status wr_analyze_force(wr_spectral *spectral, const wr_planes *from, const wr_sink *sinks,
-                           int count, wr_levels levels, wr_forcing forcing)
+                           int count, wr_levels levels, wr_forcing forcing, wr_stripes idle)
 {
     wr_analysis_args args = {.batch = wr_batch_of(count, levels), .forcing = forcing};
     memcpy(args.from, from, count * sizeof *from);
     memcpy(args.sink, sinks, count * sizeof *sinks);
-    return wr_march(spectral, WR_JOB(analysis, &args), wr_batch_ticks(args.batch));
+    wr_job job = WR_JOB(analysis, &args);
+    job.idle = idle;
+    return wr_march(spectral, job, wr_batch_ticks(args.batch));
 }
 
 wr_status wr_analyze(wr_spectral *spectral, const wr_planes *from, const wr_sink *sinks, int count,
                      wr_levels levels)
 {
-    return wr_analyze_force(spectral, from, sinks, count, levels, (wr_forcing){0});
+    return wr_analyze_force(spectral, from, sinks, count, levels, (wr_forcing){0}, 0);
 }
 
 static wr_status reduce_planes(wr_spectral *spectral, wr_reduction_id id, wr_planes field,
@@ -93,7 +104,8 @@ wr_status wr_mirror_modes(wr_spectral *spectral, const wr_spectrum *fields, int 
 {
     wr_mirror_modes_args args = {.layout = spectral->layout};
     memcpy(args.field, fields, count * sizeof *fields);
-    const wr_box box = {spectral->layout.nb / 2 + 1, 2 * count, levels.count, levels.first, 4};
+    const wr_box box = {spectral->layout.nb / 2 + 1, 2 * count, levels.count, levels.first,
+                        .reals_moved = 4};
     return wr_launch(spectral->device, WR_KERNEL_mirror_modes, box, &args);
 }
 

@@ -2,11 +2,16 @@
 #pragma once
 
 #include "spectral/spectral.h"
+#include "spectral/stripes.h"
 #include "spectral/transform_terms.h"
 
 /* Evaluates up to WR_MAX_TRANSFORMED sources on `levels`, each into its own planes. */
 wr_status wr_synthesize(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
                         int count, wr_levels levels);
+
+/* The same for any batch. What the planes then hold in the `idle` stripes is not to be used. */
+wr_status wr_synthesize_part(wr_spectral *spectral, const wr_source *sources, const wr_planes *to,
+                             wr_batch batch, wr_stripes idle);
 
 /* The largest |source| at any grid point on `levels`, into the device double `out`. */
 wr_status wr_find_peak(wr_spectral *spectral, const wr_source *sources, int count, wr_levels levels,
@@ -16,9 +21,9 @@ wr_status wr_find_peak(wr_spectral *spectral, const wr_source *sources, int coun
 wr_status wr_analyze(wr_spectral *spectral, const wr_planes *from, const wr_sink *sinks, int count,
                      wr_levels levels);
 
-/* The same for sinks that have a history. */
+/* The same for sinks that have a history. The fields must be zero in the `idle` stripes. */
 wr_status wr_analyze_force(wr_spectral *spectral, const wr_planes *from, const wr_sink *sinks,
-                           int count, wr_levels levels, wr_forcing forcing);
+                           int count, wr_levels levels, wr_forcing forcing, wr_stripes idle);
 
 /* The sum over each level of `field`, into levels.count device doubles. */
 wr_status wr_sum_planes(wr_spectral *spectral, wr_planes field, wr_levels levels, double *out);

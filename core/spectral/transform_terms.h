@@ -55,7 +55,7 @@ typedef struct wr_synthesis_args {
 
 WR_CONSTEXPR wr_term_shape wr_synthesis_shape(void)
 {
-    const wr_term_shape shape = {.nyquist_in = true, .inputs = WR_PLANES_A_TICK};
+    const wr_term_shape shape = {.nyquist_in = true, .inputs = WR_PLANES_A_TICK, .local = true};
     return shape;
 }
 
@@ -132,8 +132,10 @@ typedef struct wr_analysis_args {
 
 WR_CONSTEXPR wr_term_shape wr_analysis_shape(void)
 {
-    const wr_term_shape shape = {
-        .nyquist_out = true, .outputs = WR_PLANES_A_TICK, .streams = WR_PLANES_A_TICK};
+    const wr_term_shape shape = {.nyquist_out = true,
+                                 .outputs = WR_PLANES_A_TICK,
+                                 .streams = WR_PLANES_A_TICK,
+                                 .local = true};
     return shape;
 }
 

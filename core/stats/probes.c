@@ -165,7 +165,8 @@ wr_status wr_probes_request(wr_probes *probes)
         end = next_batch(probes, first, &levels);
         WR_TRY(wr_sample_slab(view, probed_fields(view), levels, &sample));
         memcpy(args->state, sample.planes, sizeof args->state);
-        const wr_box box = {args->columns, args->rows, end - first, first - probes->first, 0};
+        const wr_box box = {args->columns, args->rows, end - first, first - probes->first,
+                            .reals_moved = 0};
         WR_TRY(wr_launch(spectral->device, WR_KERNEL_probe, box, args));
         wr_scratch_restore(spectral, left);
     }

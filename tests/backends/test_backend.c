@@ -147,7 +147,8 @@ static void a_launch_covers_its_box_and_no_more(void **state)
     wr_device *device = test_device(WR_DOUBLE);
     wr_fill_planes_args args = {{.na = NA, .nb = NB}, {NULL, NA * NB, 10}, 4.5};
     assert_ok(wr_alloc_reals(device, SIZE, &args.field.data));
-    assert_ok(wr_launch(device, WR_KERNEL_fill_planes, (wr_box){11, 5, 3, 11, 0}, &args));
+    assert_ok(
+        wr_launch(device, WR_KERNEL_fill_planes, (wr_box){11, 5, 3, 11, .reals_moved = 0}, &args));
     double got[SIZE];
     from_device(device, got, args.field.data, SIZE);
     for (int n = 0; n < SIZE; n++) {
@@ -169,7 +170,8 @@ static void check_reductions(int ni, int nj, int nk)
                                    WR_REDUCTION_plane_maximum, WR_REDUCTION_plane_sum};
     assert_ok(wr_alloc(device, sizeof(double) * 4 * nk, &out));
     for (size_t n = 0; n < 4; n++)
-        assert_ok(wr_reduce(device, ids[n], (wr_box){ni, nj, nk, 3, 1}, &args, out + n * nk));
+        assert_ok(wr_reduce(device, ids[n], (wr_box){ni, nj, nk, 3, .reals_moved = 1}, &args,
+                            out + n * nk));
     from_device(device, got, out, (size_t)4 * nk);
     for (int k = 0; k < nk; k++) {
         long double sum = 0, size = 0, most = -1;
@@ -215,8 +217,8 @@ static void check_expression(int na, int nb, int nk)
                                              {(wr_complex *)(sides[n] + count), modes, 0},
                                              {(wr_complex *)(sides[n] + 2 * count), modes, 0}};
     assert_ok(wr_alloc_reals(device, results, &out));
-    assert_ok(wr_reduce(device, WR_REDUCTION_velocity_moments, (wr_box){width, nb, nk, 0, 6},
-                        &args[1], out));
+    assert_ok(wr_reduce(device, WR_REDUCTION_velocity_moments,
+                        (wr_box){width, nb, nk, 0, .reals_moved = 6}, &args[1], out));
     from_device(device, got, out, results);
     for (int k = 0; k < nk; k++) {
         long double sums[WR_MOMENT_COUNT] = {0};
@@ -248,7 +250,7 @@ static void single_precision_has_its_own_kernels(void **state)
     enum { NA = 33, NB = 9 };
     wr_device *device = test_device(WR_SINGLE);
     wr_fill_planes_args fill = {{.na = NA, .nb = NB}, {NULL, NA * NB, 0}, 0.1};
-    const wr_box box = {NA, NB, 1, 0, 1};
+    const wr_box box = {NA, NB, 1, 0, .reals_moved = 1};
     double *out, got;
     assert_ok(wr_alloc_reals(device, (size_t)NA * NB, &fill.field.data));
     assert_ok(wr_alloc(device, sizeof got, &out));
@@ -281,8 +283,8 @@ static void a_maximum_keeps_a_nan(void **state)
     values[1234] = NAN;
     const wr_plane_maximum_args args = {{to_device(device, values, 5000), 5000, 0}, 100};
     assert_ok(wr_alloc(device, sizeof got, &out));
-    assert_ok(
-        wr_reduce(device, WR_REDUCTION_plane_maximum, (wr_box){100, 50, 1, 0, 1}, &args, out));
+    assert_ok(wr_reduce(device, WR_REDUCTION_plane_maximum,
+                        (wr_box){100, 50, 1, 0, .reals_moved = 1}, &args, out));
     from_device(device, &got, out, 1);
     assert_true(isnan(got));
     free(values);

@@ -84,7 +84,8 @@ static wr_status run(bench *b)
         WR_TRY(wr_alloc_reals(device, reals, &b->fields[axis]));
         const wr_fill_planes_args fill = {
             {.na = (int)reals, .nb = 1}, {(double *)b->fields[axis], (int)reals, 0}, 0.3 + axis};
-        WR_TRY(wr_launch(device, WR_KERNEL_fill_planes, (wr_box){(int)reals, 1, 1, 0, 1}, &fill));
+        WR_TRY(wr_launch(device, WR_KERNEL_fill_planes,
+                         (wr_box){(int)reals, 1, 1, 0, .reals_moved = 1}, &fill));
     }
     WR_TRY(wr_alloc_reals(device, (size_t)ROWS * WR_MAX_REDUCED, &b->out));
     WR_TRY(wr_event_create(device, &b->begin));

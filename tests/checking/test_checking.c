@@ -49,7 +49,8 @@ static void read_on_the_host(void)
 static void fill(int count)
 {
     const wr_fill_planes_args args = {{.na = count, .nb = 1}, {memory, count, 0}, 1};
-    (void)wr_launch(device, WR_KERNEL_fill_planes, (wr_box){count, 1, 1, 0, 0}, &args);
+    (void)wr_launch(device, WR_KERNEL_fill_planes, (wr_box){count, 1, 1, 0, .reals_moved = 0},
+                    &args);
 }
 
 static void fill_all(void)

@@ -21,6 +21,7 @@ static wr_emulated_block *running;
 #define wr_block() running->block
 #define wr_blocks() running->blocks
 #define wr_barrier() running->barrier(running)
+#define wr_raise(peak, value) (*(peak) = wr_max(*(peak), value))
 #define wr_prefetch(address) static_cast<void>(address)
 
 template <int, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)

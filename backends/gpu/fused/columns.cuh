@@ -66,10 +66,16 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
         return SHARE == L::PARTS ? item : item / SHARE * L::PARTS + turn * SHARE + item % SHARE;
     }
 
+    // Whether point r of that item lies in one of the stripes.
+    template <class L> WR_INLINE bool is_among(wr_stripes stripes, unsigned t, int r)
+    {
+        return wr_row_among(stripes, L::LENGTH, t + r * L::POINT_STRIDE);
+    }
+
     // Neighbouring parts become neighbouring rows, so the rows are paired after the first stage.
     template <class L, class Plane>
-    WR_METHOD void to_mixed(const wr_complex *modes, const wr_complex *roots,
-                            wr_complex *plane) const
+    WR_METHOD void to_mixed(const wr_complex *modes, const wr_complex *roots, wr_complex *plane,
+                            wr_stripes idle) const
     {
         wr_complex parts[L::PARTS];
         L::from_modes(modes, roots[j], parts);
@@ -92,7 +98,8 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
                 Turn::to_points(line(), item, points);
                 WR_UNROLL
                 for (int r = 0; r < L::LAST; r++)
-                    to[r * L::POINT_STRIDE * Plane::WIDTH] = points[r];
+                    if (!is_among<L>(idle, t, r))
+                        to[r * L::POINT_STRIDE * Plane::WIDTH] = points[r];
             }
         }
     }
@@ -106,7 +113,7 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
 
     // value(offset, row) gives a value of the plane. A forward transform starts here.
     template <class L, class Plane, class Value>
-    WR_METHOD void begin_from_mixed(Value value, int turn = 0) const
+    WR_METHOD void begin_from_mixed(Value value, int turn = 0, wr_stripes idle = 0) const
     {
         WR_NO_UNROLL
         for (unsigned item = j; item < TurnOf<L>::POINT_STRIDE; item += REST) {
@@ -115,7 +122,9 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
             const wr_index first = offset<L, Plane>(t);
             WR_UNROLL
             for (int r = 0; r < L::LAST; r++)
-                points[r] = value(first + r * L::POINT_STRIDE * Plane::WIDTH, t);
+                points[r] = is_among<L>(idle, t, r)
+                                ? wr_complex{0, 0}
+                                : value(first + r * L::POINT_STRIDE * Plane::WIDTH, t);
             TurnOf<L>::from_points(points, line(), item);
         }
     }
@@ -148,8 +157,8 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
     }
 
     template <class L, class Plane>
-    WR_METHOD void from_plane(const wr_complex *plane, const wr_complex *roots,
-                              wr_complex *modes) const
+    WR_METHOD void from_plane(const wr_complex *plane, const wr_complex *roots, wr_complex *modes,
+                              wr_stripes idle = 0) const
     {
         const auto value = [&](wr_index at, unsigned) { return read(plane + at); };
         wr_complex parts[L::PARTS];
@@ -157,7 +166,7 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
         for (int turn = 0; turn < L::PARTS / TurnOf<L>::PARTS; turn++) {
             if (turn > 0)
                 wr_barrier();
-            begin_from_mixed<L, Plane>(value, turn);
+            begin_from_mixed<L, Plane>(value, turn, idle);
             end_turn<L>(roots, parts + turn * TurnOf<L>::PARTS);
         }
         join_parts<L>(parts, roots, modes);
@@ -196,7 +205,7 @@ WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column
     });
     column.template to_mixed<L, Plane>(
         modes, call.roots[WR_SLOW_AXIS][SHAPE.padded],
-        Plane::plane(pass.in, column.step * wr_mixed_inputs(SHAPE) + field));
+        Plane::plane(pass.in, column.step * wr_mixed_inputs(SHAPE) + field), Job::idle(pass));
 }
 
 // Two jobs share a launch so that the velocity is read from memory once. They have the same band.
@@ -233,7 +242,7 @@ template <class G, class C, class Job> WR_INLINE void forward(const wr_fused_cal
     wr_complex modes[C::KEPT];
     column.template from_plane<L, Plane>(
         Plane::plane(pass.out, wr_slot(&pass, tick) * SHAPE.outputs + column.field),
-        call.roots[WR_SLOW_AXIS][0], modes);
+        call.roots[WR_SLOW_AXIS][0], modes, Job::idle(pass));
     constexpr wr_real SCALE = 0.5 / G::NA / G::NB;
     WR_UNROLL
     for (int r = 0; r < C::KEPT; r++)

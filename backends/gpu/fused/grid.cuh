@@ -64,6 +64,10 @@ template <class T> WR_INLINE const T *args_of(const wr_fused_call &call, int job
         {                                                                                          \
             return wr_##name##_shape();                                                            \
         }                                                                                          \
+        WR_INLINE wr_stripes idle(const wr_pass &pass)                                             \
+        {                                                                                          \
+            return shape().local ? pass.idle : 0;                                                  \
+        }                                                                                          \
         template <class... A> WR_INLINE wr_complex input(A... a)                                   \
         {                                                                                          \
             return wr_##name##_input(a...);                                                        \

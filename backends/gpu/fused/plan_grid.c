@@ -38,7 +38,7 @@ static bool plan_orientation(const wr_runtime *runtime, wr_grid grid, bool swapp
     const int na = swapped ? grid.ny : grid.nx, nb = swapped ? grid.nx : grid.ny;
     /* The slow axis needs an even number of padded rows. */
     *out = (wr_grid_plan){.limits = runtime->limits,
-                          .complex_bytes = runtime->precision == WR_SINGLE ? 8 : 16,
+                          .complex_bytes = wr_complex_bytes(runtime->precision),
                           .length = {{na, na / 2 * 3}, {nb, nb % 4 ? 2 * nb : nb / 2 * 3}},
                           .cells = grid.nz,
                           .swapped = swapped,

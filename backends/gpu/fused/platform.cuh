@@ -80,6 +80,13 @@ WR_INLINE unsigned wr_blocks()
     return gridDim.x;
 }
 
+// The bits of numbers that are not negative are in their order, and a NaN's are above them all.
+WR_INLINE void wr_raise(double *peak, double value)
+{
+    atomicMax(reinterpret_cast<unsigned long long *>(peak),
+              static_cast<unsigned long long>(__double_as_longlong(value)));
+}
+
 WR_INLINE void wr_barrier()
 {
     __syncthreads();

@@ -1,6 +1,6 @@
-// wr_sqrt and wr_divide for NVIDIA GPUs. The library's branch for subnormals, which keeps the work
-// before and after them from overlapping. These take a subnormal as zero, and refine the
-// hardware's estimate by Newton's method.
+// wr_sqrt and wr_divide for NVIDIA GPUs. The library's versions have a branch for subnormals, which
+// keeps the work before and after them from overlapping. These take a subnormal as zero, and refine
+// the hardware's estimate by Newton's method.
 #pragma once
 
 #define WR_QUICK static __device__ __forceinline__

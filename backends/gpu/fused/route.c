@@ -78,13 +78,6 @@ void wr_fused_route_destroy(wr_fused *fused)
     free(fused);
 }
 
-/* One wave of the smallest blocks, or one team. */
-static int most_row_blocks(const wr_fused *fused)
-{
-    const wr_gpu_limits *limits = &fused->grid.limits;
-    return limits->multiprocessors * (WR_RESIDENT_THREADS / limits->warp) + fused->grid.tile;
-}
-
 wr_scratch_needs wr_fused_route_needs(const wr_fused *fused, const wr_job *job)
 {
     const wr_grid_plan *grid = &fused->grid;
@@ -94,8 +87,7 @@ wr_scratch_needs wr_fused_route_needs(const wr_fused *fused, const wr_job *job)
     return (wr_scratch_needs){
         column * wr_round_up(job->band_in.a, group) * wr_mixed_inputs(shape),
         column * wr_round_up(job->band_out.a, group) * shape.outputs,
-        column / 2 * grid->length[WR_FAST_AXIS][shape.padded] * wr_kept_carry(shape),
-        shape.peaks ? (size_t)most_row_blocks(fused) * grid->complex_bytes / 2 : 0};
+        column / 2 * grid->length[WR_FAST_AXIS][shape.padded] * wr_kept_carry(shape), 0};
 }
 
 bool wr_fused_route_projects(const wr_fused *fused)

@@ -390,7 +390,7 @@ struct Rows {
                 peaks[me] = wr_max(peaks[me], peaks[me + (count + 1) / 2]);
         }
         if (me == 0)
-            pass.peaks[wr_block()] = wr_max(pass.peaks[wr_block()], peaks[0]);
+            wr_raise(pass.peak, peaks[0]);
     }
 
     // The (tile, tick) items are dealt out in equal runs, so that one wave of blocks fills the
@@ -398,7 +398,9 @@ struct Rows {
     WR_METHOD void run()
     {
         constexpr unsigned TILE = G::TILE, TEAM = TILE / 2;
-        const wr_index items = (wr_index)(Job::ROWS / TILE) * pass.ticks;
+        const wr_stripes idle = Job::idle(pass);
+        const int rows = idle ? wr_busy_rows(idle, Job::ROWS) : Job::ROWS;
+        const wr_index items = (wr_index)(rows / TILE) * pass.ticks;
         const unsigned team = wr_block() / TEAM, teams = wr_blocks() / TEAM;
         const int end = items * (team + 1) / teams;
         for (int item = items * team / teams; item < end;) {
@@ -406,7 +408,7 @@ struct Rows {
             const int step = item % pass.ticks;
             const int count =
                 SPLIT > 1 && REACH == 0 ? 1 : wr_min_int(pass.ticks - step, end - item);
-            pair = item / pass.ticks * TEAM + wr_block() % TEAM;
+            pair = wr_busy_row(idle, Job::ROWS, item / pass.ticks * TILE) / 2 + wr_block() % TEAM;
             WR_NO_UNROLL
             for (turn = 0; turn < SPLIT; turn++)
                 march(pass.first_tick + step, pass.first_tick + step + count);

@@ -15,6 +15,11 @@ typedef struct wr_gpu_limits {
     int shared_bytes;       /* of a multiprocessor */
 } wr_gpu_limits;
 
+static inline int wr_complex_bytes(wr_precision precision)
+{
+    return precision == WR_SINGLE ? 8 : 16;
+}
+
 typedef struct wr_launch_shape {
     int threads, shared_bytes;
 } wr_launch_shape;

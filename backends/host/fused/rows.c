@@ -137,12 +137,23 @@ void wr_want_group(wr_worker *w, wr_turn coming, wr_turn now)
     }
 }
 
+static bool is_idle(const wr_task *t, int group)
+{
+    const int first = group * WR_LANES;
+    return wr_row_among(t->job->idle, t->nb, first) &&
+           wr_row_among(t->job->idle, t->nb, first + rows_in(t, group) - 1);
+}
+
 void wr_work_on_group(wr_worker *w, wr_turn given, wr_turn next)
 {
     const wr_task *t = &w->tasks[given.list - WR_GROUPS];
     const turn now = turn_of(w, given);
     const int inputs = wr_term_width(t->job->shape);
     const int outputs = wr_transformed_outputs(w, t, now.tick);
+    if (is_idle(t, now.group)) {
+        memset(wr_mixed_row(t, now.group, now.slot, 0), 0, sizeof *t->mixed * outputs * t->width);
+        return;
+    }
     wr_foresight_clear(&w->ahead);
     wr_want_turn(w, next, given);
     if (w->part->march->advance && !w->part->pace.spills)

@@ -100,7 +100,7 @@ static wr_status add_force(void *self, const wr_clock *clock)
     const int waves = held->follows ? 1 : spectral->layout.swapped ? ny / 2 + 1 : ny;
     const wr_levels own = wr_centres(spectral);
     return wr_launch(spectral->device, WR_KERNEL_hold_wind,
-                     (wr_box){waves, 3, own.count, own.first, 2}, &args);
+                     (wr_box){waves, 3, own.count, own.first, .reals_moved = 2}, &args);
 }
 
 const wr_model_kind wr_held_wind_model = {.size = sizeof(held_wind),

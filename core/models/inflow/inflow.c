@@ -35,10 +35,10 @@ static wr_status fill_stream(const wr_inflow *inflow)
 {
     const wr_spectral *spectral = inflow->flow->spectral;
     const wr_levels centres = wr_centres(spectral);
-    return wr_launch(
-        spectral->device, WR_KERNEL_inflow_stream,
-        (wr_box){inflow->stream.strip.field->points, 3, centres.count, centres.first, 1},
-        &inflow->stream);
+    return wr_launch(spectral->device, WR_KERNEL_inflow_stream,
+                     (wr_box){inflow->stream.strip.field->points, 3, centres.count, centres.first,
+                              .reals_moved = 1},
+                     &inflow->stream);
 }
 
 static wr_status fill_theta(const wr_inflow *inflow)
@@ -57,7 +57,7 @@ static wr_status fill_theta(const wr_inflow *inflow)
             inflow->fringe.strip.field[WR_FRINGE_THETA],
             wr_start_temperature(&config->scalars, z) / wr_unit_size(config, &wr_kelvin_unit) - 1};
         WR_TRY(wr_launch(spectral->device, WR_KERNEL_inflow_theta,
-                         (wr_box){args.target.points, 1, 1, k, 1}, &args));
+                         (wr_box){args.target.points, 1, 1, k, .reals_moved = 1}, &args));
     }
     return WR_OK;
 }
@@ -107,6 +107,13 @@ static wr_job fringe_job(const wr_inflow *inflow)
 static wr_levels ticks(const wr_inflow *inflow, bool by_level)
 {
     return by_level ? wr_centres(inflow->flow->spectral) : wr_batch_ticks(inflow->fringe.batch);
+}
+
+static wr_status march(wr_spectral *spectral, wr_job job, wr_columns columns, wr_levels ticks)
+{
+    if (job.shape.local)
+        job.idle = wr_stripes_beside(spectral->layout, WR_X, columns.first, columns.count);
+    return wr_march(spectral, job, ticks);
 }
 
 static wr_status prepare(const wr_inflow *inflow, wr_job job)
@@ -175,10 +182,10 @@ static wr_status sample(const wr_inflow *from, int first, double rows, double dt
         wr_frame_phases_args phases = from->phases;
         const int longest = wr_max_int(phases.layout.na / 2 + 1, phases.layout.nb);
         phases.travel[WR_Y] = rows * spectral->grid.dy / 2;
-        WR_TRY(wr_launch(spectral->device, WR_KERNEL_frame_phases, (wr_box){longest, 2, 1, 0, 2},
-                         &phases));
+        WR_TRY(wr_launch(spectral->device, WR_KERNEL_frame_phases,
+                         (wr_box){longest, 2, 1, 0, .reals_moved = 2}, &phases));
     }
-    return wr_march(spectral, sampling_job(from, forecast, &args), ticks(to, forecast));
+    return march(spectral, sampling_job(from, forecast, &args), args.columns, ticks(to, forecast));
 }
 
 wr_status wr_inflow_hand_over(const wr_inflow *precursor, wr_inflow *fed)
@@ -216,7 +223,8 @@ static wr_status impose_target(wr_inflow *inflow, double dt)
     if (inflow->type == WR_INFLOW_SHIFTED)
         WR_TRY(sample(inflow, wr_sampling_window(flow->config).start, sideways_shift(flow->config),
                       dt, inflow));
-    return wr_march(flow->spectral, fringe_job(inflow), ticks(inflow, inflow->relaxes));
+    return march(flow->spectral, fringe_job(inflow), inflow->fringe.columns,
+                 ticks(inflow, inflow->relaxes));
 }
 
 wr_status wr_inflow_before_projection(wr_inflow *inflow, const wr_clock *clock)

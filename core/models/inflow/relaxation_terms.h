@@ -58,7 +58,7 @@ WR_INLINE void wr_relax(const wr_fringe_args *a, int fields, wr_site site, const
     typedef wr_fringe_args wr_##name##_args;                                                       \
     WR_CONSTEXPR wr_term_shape wr_##name##_shape(void)                                             \
     {                                                                                              \
-        const wr_term_shape shape = {.inputs = (fields), .outputs = (changed)};                    \
+        const wr_term_shape shape = {.inputs = (fields), .outputs = (changed), .local = true};     \
         return shape;                                                                              \
     }                                                                                              \
     WR_INLINE wr_complex wr_##name##_input(const wr_fringe_args *a, int field, wr_mode mode,       \

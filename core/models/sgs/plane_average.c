@@ -40,6 +40,6 @@ wr_status wr_plane_average_update(wr_plane_average *average, double *cs2, double
                                             dynamic->widths + all.first,
                                             cs2 + all.first,
                                             length2 + all.first};
-    return wr_launch(spectral->device, WR_KERNEL_plane_coefficient, (wr_box){all.count, 1, 1, 0, 0},
-                     &args);
+    return wr_launch(spectral->device, WR_KERNEL_plane_coefficient,
+                     (wr_box){all.count, 1, 1, 0, .reals_moved = 0}, &args);
 }

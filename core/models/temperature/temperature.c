@@ -85,7 +85,8 @@ wr_status wr_temperature_from_profile(wr_temperature *temperature)
         const double z = wr_centre_z(spectral->grid, k) * config->domain.z_i;
         const wr_shift_mean_args args = {
             temperature->theta->value, theta_of(config, wr_start_temperature(&config->scalars, z))};
-        WR_TRY(wr_launch(spectral->device, WR_KERNEL_shift_mean, (wr_box){1, 1, 1, k, 2}, &args));
+        WR_TRY(wr_launch(spectral->device, WR_KERNEL_shift_mean,
+                         (wr_box){1, 1, 1, k, .reals_moved = 2}, &args));
     }
     return WR_OK;
 }

@@ -58,8 +58,7 @@ wr_status wr_continue_wind(wr_solid *solid)
 wr_status wr_force_ahead(wr_solid *solid, double dt)
 {
     wr_spectral *spectral = solid->flow->spectral;
-    wr_halo_of_low_spectrum(spectral, solid->flow->pressure, 1, solid->levels);
-    WR_TRY(wr_links_exchange(spectral->links, WR_AT_halo));
+    WR_TRY(wr_flow_share_low_pressure(solid->flow, solid->levels));
     solid->forcing.ahead = foreseen * dt;
     return wr_march(spectral, WR_JOB(solid_forcing, &solid->forcing), forced_levels(solid));
 }

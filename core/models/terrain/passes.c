@@ -51,7 +51,7 @@ static wr_status make_waves(const wr_level_set *set, wr_node_list *visits, wr_wa
 
 static wr_box box_of(wr_waves waves)
 {
-    return (wr_box){waves.lanes, waves.rows, waves.count, 0, 0};
+    return (wr_box){waves.lanes, waves.rows, waves.count, 0, .reals_moved = 0};
 }
 
 /* A node waits for the latest visit to itself and to each neighbour. `done` counts those waves. */
@@ -141,6 +141,6 @@ wr_status wr_carry_run(wr_spectral *spectral, const wr_carry *carry, const wr_pa
     wr_solid_carry_early_args args = carry->args;
     args.fields = *fields;
     WR_TRY(wr_launch(spectral->device, WR_KERNEL_solid_carry_early,
-                     (wr_box){carry->count, 1, 1, 0, 0}, &args));
+                     (wr_box){carry->count, 1, 1, 0, .reals_moved = 0}, &args));
     return wr_launch(spectral->device, WR_KERNEL_solid_carry_late, box_of(args.waves), &args);
 }

@@ -54,5 +54,6 @@ wr_status wr_apply_wall_law(wr_solid *solid, wr_kernel_id kernel, wr_wall_nodes 
                                  .wind = {solid->wind[0], solid->wind[1], solid->wind[2]}};
     for (int n = 0; n < count; n++)
         args.to[n] = to[n];
-    return wr_launch(spectral->device, kernel, (wr_box){nodes.count, 1, 1, 0, 0}, &args);
+    return wr_launch(spectral->device, kernel, (wr_box){nodes.count, 1, 1, 0, .reals_moved = 0},
+                     &args);
 }

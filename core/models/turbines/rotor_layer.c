@@ -116,6 +116,15 @@ static wr_levels levels_spanned(const wr_grid *grid, const wr_rotor_box *boxes, 
     return (wr_levels){first, end - first};
 }
 
+static wr_stripes stripes_beside(wr_layout layout, const wr_rotor_box *boxes, int count)
+{
+    const int axis = 1 - wr_fast_axis(layout);
+    wr_stripes beside = ~0ULL;
+    for (const wr_rotor_box *box = boxes; box < boxes + count; box++)
+        beside &= wr_stripes_beside(layout, axis, box->first[axis], box->count[axis]);
+    return beside;
+}
+
 wr_status wr_rotor_layer_create(wr_flow *flow, const wr_rotor_box *boxes, int count,
                                 wr_rotor_layer *layer)
 {
@@ -125,6 +134,7 @@ wr_status wr_rotor_layer_create(wr_flow *flow, const wr_rotor_box *boxes, int co
     wr_note_extra_work(spectral, spanned, WR_WORK_OF_A_FORCE);
     layer->levels = wr_common_levels(spanned, wr_centres(spectral));
     layer->depth = wr_min_int(layer->levels.count, spectral->slab_depth);
+    layer->idle = stripes_beside(spectral->layout, boxes, count);
     WR_TRY(
         wr_transforms_reserve(spectral, wr_borrowed_planes_bytes(spectral, 3 * layer->depth + 1)));
     layer->colours = calloc(count, sizeof *layer->colours);
@@ -176,17 +186,20 @@ static wr_status gather_slab(void *context, wr_levels slab)
     const wr_rotor_launch nodes =
         wr_rotor_launch_on(layer->all, wr_common_levels(with_level_below, layer->levels));
     wr_gather_rotor_wind_args args = {.batch = nodes.batch, .end_face = wr_levels_end(slab)};
+    /* w goes first, so that the batch can end with the face above the layer. */
     wr_source sources[3];
+    wr_planes planes[3];
     for (int axis = 0; axis < 3; axis++) {
-        sources[axis] = wr_source_resolved(layer->flow->velocity[axis]);
-        args.wind[axis] = room_for(context, axis, slab);
+        sources[WR_Z - axis] = wr_source_resolved(layer->flow->velocity[axis]);
+        planes[WR_Z - axis] = args.wind[axis] = room_for(context, axis, slab);
     }
-    WR_TRY(wr_synthesize(spectral, sources, args.wind, 3, slab));
     if (!wr_owns(spectral, args.end_face))
         WR_TRY(wr_flow_await_ghosts(layer->flow));
-    if (args.end_face == wr_levels_end(layer->levels))
-        WR_TRY(wr_synthesize(spectral, &sources[WR_Z], &args.wind[WR_Z], 1,
-                             (wr_levels){args.end_face++, 1}));
+    const bool last = args.end_face == wr_levels_end(layer->levels);
+    wr_batch batch = wr_batch_of(3, slab);
+    batch.planes += last;
+    args.end_face += last;
+    WR_TRY(wr_synthesize_part(spectral, sources, planes, batch, layer->idle));
     return wr_launch(spectral->device, WR_KERNEL_gather_rotor_wind, nodes.items, &args);
 }
 
@@ -231,7 +244,7 @@ static wr_status force_slab(void *context, wr_levels slab)
     WR_TRY(
         deposit(layer, slab, force, work->purpose == UNSHARE ? WR_CLAIM_POINT : WR_ADD_TO_PLANE));
     if (work->purpose == PUSH)
-        WR_TRY(wr_flow_push(layer->flow, force, WR_X, slab, work->way));
+        WR_TRY(wr_flow_push_part(layer->flow, force, WR_X, slab, work->way, layer->idle));
     if (work->purpose == SHARE)
         WR_TRY(deposit(layer, slab, force, WR_TAKE_FROM_PLANE));
     const bool last = wr_levels_end(slab) == wr_levels_end(layer->levels);

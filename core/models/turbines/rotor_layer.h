@@ -19,6 +19,7 @@ typedef struct wr_rotor_layer {
     wr_flow *flow;
     wr_levels levels; /* this rank's centres from the lowest box to the highest; may be none */
     int depth;        /* of a slab */
+    wr_stripes idle;  /* that no box touches */
     size_t nodes;     /* in all the boxes: the length of an array indexed by node.stored */
 
     wr_rotor_launch all; /* every box, with k the rotor */
