@@ -34,7 +34,7 @@ target_link_libraries(bench_reductions PRIVATE windrow_core windrow_internal win
 # Its coroutines switch stacks behind the sanitizers' backs.
 if(NOT WINDROW_SANITIZE)
     add_subdirectory(emulator)
-    foreach(name test_routes test_spectral)
+    foreach(name test_routes test_spectral test_pressure)
         add_test(NAME emulated_${name} COMMAND ${name})
         set_tests_properties(emulated_${name} PROPERTIES ENVIRONMENT
             "WINDROW_TEST_BACKEND=emulator;WINDROW_TEST_TRANSFORMS=fused;WINDROW_CACHE=${PROJECT_BINARY_DIR}/kernel-cache")

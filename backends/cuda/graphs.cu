@@ -34,7 +34,9 @@ bool same_size(dim3 a, dim3 b)
 bool operator==(const Launch &a, const Launch &b)
 {
     return a.shape.symbol == b.shape.symbol && a.shape.function == b.shape.function &&
-           same_size(a.shape.blocks, b.shape.blocks) && same_size(a.shape.threads, b.shape.threads);
+           same_size(a.shape.blocks, b.shape.blocks) &&
+           same_size(a.shape.threads, b.shape.threads) &&
+           a.shape.beside_last == b.shape.beside_last;
 }
 
 struct Run {
@@ -146,11 +148,14 @@ class Graphs final : public wr_deferred_launches
     {
         run.nodes.resize(run.launches.size());
         WR_TRY(check(cuGraphCreate(&run.graph, 0)));
-        for (size_t n = 0; n < run.launches.size(); n++) {
+        // A node waits for those from `first` up to `end`: one, or a pair.
+        for (size_t n = 0, first = 0, end = 0; n < run.launches.size(); n++) {
+            if (!run.launches[n].shape.beside_last)
+                first = end, end = n;
             CUDA_KERNEL_NODE_PARAMS node;
             WR_TRY(describe(n, &node));
-            const CUgraphNode *before = n > 0 ? &run.nodes[n - 1] : nullptr;
-            WR_TRY(check(cuGraphAddKernelNode(&run.nodes[n], run.graph, before, n > 0, &node)));
+            WR_TRY(check(cuGraphAddKernelNode(&run.nodes[n], run.graph, &run.nodes[first],
+                                              end - first, &node)));
         }
         return check(cuGraphInstantiateWithFlags(&run.ready, run.graph, 0));
     }

@@ -2,6 +2,7 @@
 #include "backend.cuh"
 
 #include <cstdio>
+#include <initializer_list>
 #include <new>
 
 wr_status wr_gpu_check(wr_backend *be, gpuError_t error, const char *doing)
@@ -36,10 +37,11 @@ void close_backend(wr_backend *be)
 {
     delete be->deferred;
     (void)gpuFree(be->partial);
-    if (be->stream)
-        (void)gpuStreamDestroy(be->stream);
-    if (be->side_stream)
-        (void)gpuStreamDestroy(be->side_stream);
+    for (const gpuStream_t stream : {be->stream, be->side_stream, be->pair_stream})
+        if (stream)
+            (void)gpuStreamDestroy(stream);
+    if (be->pair_event)
+        (void)gpuEventDestroy(be->pair_event);
     delete be;
 }
 
@@ -49,9 +51,10 @@ wr_status start(wr_backend *be, wr_backend_info *info)
     WR_TRY(wr_gpu_check(be, gpuGetDevice(&card), "looking for a GPU"));
     WR_TRY(wr_gpu_check(be, gpuSetDevice(card), "looking for a GPU"));
     WR_TRY(wr_gpu_check(be, gpuGetDeviceProperties(&be->properties, card), "looking for a GPU"));
-    WR_TRY(
-        wr_gpu_check(be, gpuStreamCreateWithFlags(&be->stream, gpuStreamNonBlocking), "starting"));
-    WR_TRY(wr_gpu_check(be, gpuStreamCreateWithFlags(&be->side_stream, gpuStreamNonBlocking),
+    for (gpuStream_t *stream : {&be->stream, &be->side_stream, &be->pair_stream})
+        WR_TRY(
+            wr_gpu_check(be, gpuStreamCreateWithFlags(stream, gpuStreamNonBlocking), "starting"));
+    WR_TRY(wr_gpu_check(be, gpuEventCreateWithFlags(&be->pair_event, gpuEventDisableTiming),
                         "starting"));
     WR_TRY(wr_gpu_check(
         be, gpuMalloc(&be->partial, sizeof(double) * WR_REDUCTION_BLOCKS * WR_MAX_REDUCED),

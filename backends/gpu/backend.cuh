@@ -15,6 +15,7 @@ struct wr_gpu_launch {
     int argument_count;
     const void *arguments[MOST_ARGUMENTS];
     size_t sizes[MOST_ARGUMENTS];
+    bool beside_last = false; // it need not wait for the launch just before it
 };
 
 // Launches that are held back, to be started together.
@@ -43,7 +44,9 @@ struct wr_backend {
     wr_precision precision;
     gpuDeviceProp properties;
     gpuStream_t stream;
-    gpuStream_t side_stream;        // for copies between ranks
+    gpuStream_t side_stream; // for copies between ranks
+    gpuStream_t pair_stream; // for the second of a pair of launches
+    gpuEvent_t pair_event;
     wr_deferred_launches *deferred; // or null
     double *partial;
     bool narrow_groups; // a fused route keeps less than a full run of columns side by side

@@ -18,6 +18,7 @@ namespace
 constexpr int THREADS = 256, MOST_BLOCKS_IN_Y = 65535;
 constexpr int IN_ORDER_THREADS = 64; // such launches have few items, which should spread evenly
 constexpr int STRIP = 8;             // columns of modes that threads go down together
+constexpr int PATCH_BLOCKS = 256;    // of a plane, that go up the levels before the next ones start
 constexpr int LANE_ITEMS = 16;       // a thread of a reduction should have this many to combine
 constexpr int FEWEST_LANES = 8;      // that still read whole runs of memory
 
@@ -45,7 +46,7 @@ template <class Kernel>
 __global__ void WR_GPU_BLOCK_LIMIT(THREADS)
     run_items(const WR_GPU_IN_PLACE typename Kernel::Args args, wr_box box, bool in_strips)
 {
-    const unsigned item = blockIdx.x * blockDim.x + threadIdx.x;
+    const unsigned item = (blockIdx.z * gridDim.x + blockIdx.x) * blockDim.x + threadIdx.x;
     const int i = in_strips ? item / STRIP / box.nj * STRIP + item % STRIP : item % box.ni;
     const int j = in_strips ? item / STRIP % box.nj : item / box.ni;
     if (i >= box.ni || j >= box.nj)
@@ -78,9 +79,12 @@ template <class Kernel> wr_status launch(wr_backend *be, wr_box box, const void 
     const bool in_strips = be->narrow_groups && box.of_modes;
     const int row = in_strips ? wr_ceil_div(box.ni, STRIP) * STRIP : box.ni;
     const int end = box.k_first + (in_order ? 1 : box.nk);
+    // A patch's neighbouring levels are still in cache, where a large plane's would not be.
+    const int plane = wr_ceil_div(row * box.nj, threads),
+              patches = wr_ceil_div(plane, PATCH_BLOCKS);
     for (; box.k_first < end; box.k_first += MOST_BLOCKS_IN_Y) {
-        const dim3 blocks(wr_ceil_div(row * box.nj, threads),
-                          wr_min_int(end - box.k_first, MOST_BLOCKS_IN_Y));
+        const dim3 blocks(wr_ceil_div(plane, patches),
+                          wr_min_int(end - box.k_first, MOST_BLOCKS_IN_Y), patches);
         WR_TRY(start(be, run_items<Kernel>, blocks, threads, args, box, in_strips));
     }
     return WR_OK;

@@ -43,10 +43,21 @@ wr_status load(wr_backend *be, wr_image image, wr_launch_shape shape, void **ker
         "loading");
 }
 
+wr_status mark(wr_backend *be, gpuStream_t stream)
+{
+    return wr_gpu_check(be, gpuEventRecord(be->pair_event, stream), "launching a kernel");
+}
+
+wr_status await_mark(wr_backend *be, gpuStream_t stream)
+{
+    return wr_gpu_check(be, gpuStreamWaitEvent(stream, be->pair_event, 0), "launching a kernel");
+}
+
 wr_status launch(wr_backend *be, void *kernel, unsigned blocks, wr_launch_shape shape,
-                 const wr_fused_call *call)
+                 wr_pairing pairing, const wr_fused_call *call)
 {
     const gpuFunction_t function = static_cast<Module *>(kernel)->function;
+    const bool second = pairing == WR_SECOND_OF_PAIR;
     if (be->deferred)
         return be->deferred->add({nullptr,
                                   function,
@@ -55,13 +66,21 @@ wr_status launch(wr_backend *be, void *kernel, unsigned blocks, wr_launch_shape 
                                   static_cast<unsigned>(shape.shared_bytes),
                                   1,
                                   {call},
-                                  {sizeof *call}});
+                                  {sizeof *call},
+                                  second});
+    const gpuStream_t stream = second ? be->pair_stream : be->stream;
+    if (pairing != WR_ALONE)
+        WR_TRY(second ? await_mark(be, stream) : mark(be, stream));
     void *arguments[] = {const_cast<wr_fused_call *>(call)};
-    return wr_gpu_check_module(be,
-                               gpuModuleLaunchKernel(function, blocks, 1, 1, shape.threads, 1, 1,
-                                                     shape.shared_bytes, be->stream, arguments,
-                                                     nullptr),
-                               "launching");
+    WR_TRY(
+        wr_gpu_check_module(be,
+                            gpuModuleLaunchKernel(function, blocks, 1, 1, shape.threads, 1, 1,
+                                                  shape.shared_bytes, stream, arguments, nullptr),
+                            "launching"));
+    if (!second)
+        return WR_OK;
+    WR_TRY(mark(be, stream));
+    return await_mark(be, be->stream);
 }
 
 void unload(wr_backend *be, void *kernel)

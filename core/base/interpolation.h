@@ -56,9 +56,14 @@ WR_INLINE wr_real wr_bilinear(const wr_real *corners, wr_real tx, wr_real ty)
     return wr_blend(wr_blend(corners[0], corners[1], tx), wr_blend(corners[2], corners[3], tx), ty);
 }
 
+/* As a weighted sum, so that several fields at one place share the weights. */
 WR_INLINE wr_real wr_trilinear(const wr_real corners[WR_CORNERS], wr_real tx, wr_real ty,
                                wr_real tz)
 {
-    return wr_blend(wr_bilinear(corners, tx, ty), wr_bilinear(corners + WR_CORNERS / 2, tx, ty),
-                    tz);
+    wr_real sum = 0;
+    WR_UNROLL
+    for (int n = 0; n < WR_CORNERS; n++)
+        sum += (wr_corner_side(n, 0) ? tx : 1 - tx) * (wr_corner_side(n, 1) ? ty : 1 - ty) *
+               (wr_corner_side(n, 2) ? tz : 1 - tz) * corners[n];
+    return sum;
 }

@@ -22,3 +22,10 @@ wr_window wr_sampling_window(const wr_config *config)
 {
     return window_ending_at(config, config->flow_cond.sampling_region_end);
 }
+
+bool wr_fringe_relaxes(const wr_config *config)
+{
+    return config->flow_cond.inflow_type != WR_INFLOW_NONE &&
+           !wr_config_is_set(config, "FLOW_COND", "fringe_region_end") &&
+           !wr_config_is_set(config, "FLOW_COND", "fringe_region_len");
+}

@@ -13,3 +13,6 @@ typedef struct wr_window {
 
 wr_window wr_fringe_window(const wr_config *config);
 wr_window wr_sampling_window(const wr_config *config);
+
+/* Whether the fringe relaxes, as it does if the case leaves out both of its keys, or blends. */
+bool wr_fringe_relaxes(const wr_config *config);

@@ -1,6 +1,7 @@
 /* The march that advances the flow, and the choice of its two terms from the slots that are on. */
 #include "flow/flow.h"
 #include "flow/heat_terms.h"
+#include "flow/pressure.h"
 
 /* See wr_air_mode. */
 static bool is_sheared(const wr_flow *flow)
@@ -148,6 +149,7 @@ static wr_status march(wr_flow *flow, bool in_frame, const wr_advance_args *adva
 wr_status wr_flow_advance(wr_flow *flow, wr_weights weights)
 {
     flow->weights = weights;
+    WR_TRY(wr_pressure_begin_step(flow));
     wr_device *device = flow->spectral->device;
     WR_TRY(WR_BESIDE_EXCHANGE(device, transform_floor_shear(flow)));
     WR_TRY(WR_BESIDE_EXCHANGE(device, wr_frame_begin_step(flow, weights.dt)));

@@ -75,7 +75,7 @@ wr_status wr_flow_mirror(wr_flow *flow)
 {
     const wr_spectrum state[] = {flow->velocity[0], flow->velocity[1], flow->velocity[2],
                                  flow->pressure};
-    return wr_mirror_modes(flow->spectral, state, sizeof state / sizeof *state,
+    return wr_mirror_modes(flow->spectral, state, flow->pressure_is_stale ? 3 : 4,
                            wr_centres(flow->spectral));
 }
 
@@ -131,7 +131,7 @@ wr_status wr_flow_accept_import(wr_flow *flow)
         WR_TRY(clear_levels(spectral, flow->tendency[WR_Z], (wr_levels){face, 1}));
     }
     WR_TRY(clear_levels(spectral, flow->pressure, wr_centres(spectral)));
-    flow->solenoidal = false;
+    flow->solenoidal = flow->pressure_is_stale = false;
     WR_TRY(wr_flow_mirror(flow));
     return wr_flow_share_velocity(flow);
 }

@@ -24,8 +24,13 @@ typedef struct wr_flow {
      */
     wr_spectrum velocity[3];
     wr_spectrum tendency[3]; /* the history M of spectral/scheme_formulas.h */
-    wr_spectrum pressure;    /* of the last step, up to a constant */
+    wr_spectrum pressure;    /* of the last step, up to a constant; see wr_flow_take_pressure */
     bool solenoidal;         /* the velocity is as a projection left it, which saves transforms */
+
+    /* What is left in the pressure of the last step that did not follow from the history alone, as
+     * a share. Once that is below round-off, a step no longer stores the pressure. */
+    double pressure_transient;
+    bool pressure_is_stale;
 
     /* The tendency as AB2 keeps it, of each component and of the scalar, for LESGO's files. In the
      * frame scheme it is only there if they are written. */
@@ -126,6 +131,9 @@ wr_status wr_flow_push_part(wr_flow *flow, const wr_planes *force, int first_axi
 /* Solves for the pressure and makes the velocity solenoidal. Unless a model will constrain it, the
  * ghost levels leave at once. */
 wr_status wr_flow_project(wr_flow *flow);
+/* Between steps, makes the pressure current. Without it, only a model that has set
+ * `slots.needs_pressure` may read the pressure. */
+wr_status wr_flow_take_pressure(wr_flow *flow);
 /* After the models' constraints: mirrors what they changed, and sends the ghost levels. */
 wr_status wr_flow_settle(wr_flow *flow);
 /* After the scalar has changed: mirrors it and fills its ghost levels. */

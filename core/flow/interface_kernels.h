@@ -71,12 +71,12 @@ WR_INLINE void wr_interface_gains_at(const wr_interface_gains_args *a, int i, in
 {
     (void)unused;
     const wr_mode mode = wr_mode_at(a->layout, i, a->first_row + j);
-    const double k2 = wr_wavenumber2(mode);
-    double fill_in = 0;
+    double exact_pivot = 0;
     for (int slab = 0, k = 0; slab < a->slabs; slab++) {
         wr_real up = 1, back = 0, down = 1;
         for (; k < a->slab_starts[slab + 1]; k++) {
-            const wr_real pivot = WR_REAL(wr_next_pivot(a->column, mode, k2, k, &fill_in));
+            exact_pivot = wr_next_pivot(a->column, mode, k, exact_pivot);
+            const wr_real pivot = WR_REAL(exact_pivot);
             up = wr_unless_negligible(up * wr_upward_slope(a->column, k, pivot));
             back += down * up;
             down = wr_unless_negligible(down * wr_downward_slope(a->column, k, pivot));

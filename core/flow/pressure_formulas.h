@@ -12,6 +12,7 @@ typedef struct wr_projection {
     wr_spectrum velocity[3], pressure;
     wr_planes pivots;                        /* by mode index */
     double per_potential, per_last_pressure; /* see wr_new_pressure */
+    bool stores_velocity, stores_pressure;
 } wr_projection;
 
 /* With convection in rotational form, the pressure that is solved for includes this, of the wind
@@ -30,6 +31,21 @@ WR_INLINE double wr_lower_coupling(wr_column column, int k)
 WR_INLINE double wr_upper_coupling(wr_column column, int k)
 {
     return column.spacing[k].cell_rdz * column.spacing[k + 1].face_rdz;
+}
+
+WR_INLINE double wr_wavenumber2(wr_mode mode)
+{
+    return (double)mode.kx * mode.kx + (double)mode.ky * mode.ky;
+}
+
+/* The pivot of level k, from that of the level below or 0. A zero pivot gives a zero potential: on
+ * every level of a Nyquist mode, and on the top level of the mean mode, whose constant is free. */
+WR_INLINE double wr_next_pivot(wr_column column, wr_mode mode, int k, double below)
+{
+    const double lower = wr_lower_coupling(column, k), upper = wr_upper_coupling(column, k);
+    const double fill_in = below * wr_upper_coupling(column, wr_max_int(k - 1, 0));
+    const bool free_level = mode.nyquist || (mode.index == 0 && k == column.cells - 1);
+    return free_level ? 0 : -1 / (wr_wavenumber2(mode) + lower + upper + lower * fill_in);
 }
 
 /* At a centre; w is on the faces below and above it. */

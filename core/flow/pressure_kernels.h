@@ -3,33 +3,15 @@
 
 #include "flow/pressure_formulas.h"
 
-WR_INLINE double wr_wavenumber2(wr_mode mode)
-{
-    return (double)mode.kx * mode.kx + (double)mode.ky * mode.ky;
-}
-
-/* The pivot of level k; `fill_in` starts as 0 and carries the elimination upwards. A zero pivot
- * gives a zero potential: on every level of a Nyquist mode, and on the top level of the mean mode,
- * whose constant is free. */
-WR_INLINE double wr_next_pivot(wr_column column, wr_mode mode, double k2, int k, double *fill_in)
-{
-    const double lower = wr_lower_coupling(column, k), upper = wr_upper_coupling(column, k);
-    const bool free_level = mode.nyquist || (mode.index == 0 && k == column.cells - 1);
-    const double pivot = free_level ? 0 : -1 / (k2 + lower + upper + lower * *fill_in);
-    *fill_in = pivot * upper;
-    return pivot;
-}
-
 typedef wr_projection wr_pressure_pivots_args;
 
 /* Stores the pivots from their first level to `last`. */
 WR_INLINE void wr_pressure_pivots_at(const wr_projection *a, int i, int j, int last)
 {
     const wr_mode mode = wr_mode_at(a->layout, i, j);
-    const double k2 = wr_wavenumber2(mode);
-    double fill_in = 0;
+    double pivot = 0;
     for (int k = 0; k <= last; k++) {
-        const double pivot = wr_next_pivot(a->column, mode, k2, k, &fill_in);
+        pivot = wr_next_pivot(a->column, mode, k, pivot);
         if (k >= a->pivots.first_level)
             *wr_value(a->pivots, k, mode.index) = WR_REAL(pivot);
     }
@@ -40,7 +22,7 @@ typedef struct wr_pressure_eliminate_args {
     wr_projection projection;
     wr_spectrum sweep;
     int first_row;
-} wr_pressure_eliminate_args, wr_pressure_project_args;
+} wr_pressure_eliminate_args, wr_pressure_project_args, wr_pressure_correct_args, wr_pressure_recover_args;
 
 WR_INLINE wr_complex *wr_swept(const wr_pressure_eliminate_args *args, int i, int j, int k)
 {
@@ -73,7 +55,8 @@ WR_INLINE void wr_pressure_eliminate_at(const wr_pressure_eliminate_args *args, 
     *wr_swept(args, i, j, k) = wr_eliminated(a, mode, k, pivot, below);
 }
 
-WR_INLINE void wr_pressure_project_at(const wr_pressure_project_args *args, int i, int j,
+/* The second sweep, which stores the values `first` up to `end` of wr_projected_value. */
+WR_INLINE void wr_sweep_down(const wr_pressure_project_args *args, int first, int end, int i, int j,
                                       int from_top)
 {
     const wr_projection *a = &args->projection;
@@ -84,12 +67,29 @@ WR_INLINE void wr_pressure_project_at(const wr_pressure_project_args *args, int 
     wr_complex values[WR_PROJECTED];
     WR_UNROLL
     for (int n = 0; n < WR_PROJECTED; n++)
-        values[n] = wr_load_unprojected(a, n, k, mode.index);
+        values[n] = n >= first && n < end ? wr_load_unprojected(a, n, k, mode.index) : wr_complex_of(0, 0);
     *wr_swept(args, i, j, k) = phi;
     wr_project_values(a, mode, k, phi, above, values);
     WR_UNROLL
-    for (int n = 0; n < WR_PROJECTED; n++)
+    for (int n = first; n < end; n++)
         *wr_projected_value(a, n, k, mode.index) = values[n];
+}
+
+/* For the velocity and the pressure, the velocity alone, and the pressure alone. A choice within one
+ * kernel would keep a CPU from using its vectors well. */
+WR_INLINE void wr_pressure_project_at(const wr_pressure_project_args *args, int i, int j, int k)
+{
+    wr_sweep_down(args, 0, WR_PROJECTED, i, j, k);
+}
+
+WR_INLINE void wr_pressure_correct_at(const wr_pressure_correct_args *args, int i, int j, int k)
+{
+    wr_sweep_down(args, 0, 3, i, j, k);
+}
+
+WR_INLINE void wr_pressure_recover_at(const wr_pressure_recover_args *args, int i, int j, int k)
+{
+    wr_sweep_down(args, 3, WR_PROJECTED, i, j, k);
 }
 
 typedef struct wr_history_args {

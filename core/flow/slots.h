@@ -55,5 +55,8 @@ typedef struct wr_term_slots {
     /* The floor's gradients are not linear in the wind. They are in its planes before the march. */
     bool curved_floor;
 
+    /* A model reads the pressure in a step, or changes the divergence other than by wr_flow_push.
+     */
+    bool needs_pressure;
     bool constrained; /* a model changes the velocity after the projection */
 } wr_term_slots;

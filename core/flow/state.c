@@ -72,6 +72,8 @@ wr_status wr_flow_state(wr_flow *flow, wr_state_io *io)
 {
     static const char *const names[2][3] = {
         {"flow/u", "flow/v", "flow/w"}, {"flow/tendency_x", "flow/tendency_y", "flow/tendency_z"}};
+    if (io->exact && io->items.saving)
+        WR_TRY(wr_flow_take_pressure(flow));
     for (int history = 0; history < 2; history++)
         for (int axis = 0; axis < 3; axis++)
             WR_TRY(wr_pass_field(
@@ -85,6 +87,9 @@ wr_status wr_flow_state(wr_flow *flow, wr_state_io *io)
     if (!io->exact)
         return WR_OK;
     WR_TRY(wr_pass_flag(io->items, "flow/solenoidal", &flow->solenoidal));
+    flow->pressure_is_stale = false;
+    if (wr_state_has(io, "flow/pressure_transient"))
+        WR_TRY(wr_pass_number(io->items, "flow/pressure_transient", &flow->pressure_transient));
     return wr_in_frame(flow->config) && wr_state_has(io, WR_FRAME_GROUP)
                ? pass_frame(&flow->frame, io->items)
                : WR_OK;

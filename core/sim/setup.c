@@ -1,6 +1,7 @@
 /* Opening, starting and closing a simulation. */
 #include "base/c_locale.h"
 #include "base/wall_clock.h"
+#include "case/window.h"
 #include "restart/saved_modules.h"
 #include "sim/health.h"
 #include "sim/notices.h"
@@ -33,6 +34,7 @@ static wr_status create_modules(wr_sim *sim)
                                          .slab_depth = windrow->slab_depth,
                                          .world = sim->ranks.world,
                                          .exchange = windrow->exchange,
+                                         .has_fringe = wr_fringe_relaxes(&owner->config),
                                          .slab_halvings = owner->slab_halvings,
                                          .extra_work = owner->extra_work};
     if (sim->fed)

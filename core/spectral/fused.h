@@ -16,12 +16,17 @@ typedef enum wr_stage_kind {
                   wr_projection */
 } wr_stage_kind;
 
+/* Two stages in a row may overlap if neither reads what the other writes. The second then fills the
+ * device while the first's last blocks end. */
+typedef enum wr_pairing { WR_ALONE, WR_FIRST_OF_PAIR, WR_SECOND_OF_PAIR } wr_pairing;
+
 typedef struct wr_stage {
     wr_stage_kind kind;
     int job_count;
     const wr_job *jobs; /* with their bands filled in */
     const wr_pass *passes;
     const void *args;
+    wr_pairing pairing;
 } wr_stage;
 
 /* In bytes. */

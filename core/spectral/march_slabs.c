@@ -34,15 +34,19 @@ static size_t scratch_bytes(const march *m, int depth)
 /* The stages of one slab, in order. Returns their number. */
 static int list_stages(const march *m, wr_stage stages[4])
 {
+    const bool paired = m->count == 2 && !m->spectral->device->profile;
     int count = 0;
     if (m->jobs[0].shape.inputs > 0)
-        stages[count++] = (wr_stage){WR_INVERSE, m->count, m->jobs, m->passes, NULL};
+        stages[count++] = (wr_stage){WR_INVERSE, m->count, m->jobs, m->passes, .args = NULL};
     for (int n = 0; n < m->count; n++)
-        stages[count++] = (wr_stage){WR_POINTS, 1, &m->jobs[n], &m->passes[n], NULL};
+        stages[count++] = (wr_stage){WR_POINTS, 1, &m->jobs[n], &m->passes[n],
+                                     .pairing = !paired  ? WR_ALONE
+                                                : n == 0 ? WR_FIRST_OF_PAIR
+                                                         : WR_SECOND_OF_PAIR};
     if (m->count == 2)
-        stages[count++] = (wr_stage){WR_ADVANCE, 2, m->jobs, m->passes, NULL};
+        stages[count++] = (wr_stage){WR_ADVANCE, 2, m->jobs, m->passes, .args = NULL};
     else if (m->jobs[0].shape.outputs > 0)
-        stages[count++] = (wr_stage){WR_FORWARD, 1, m->jobs, m->passes, NULL};
+        stages[count++] = (wr_stage){WR_FORWARD, 1, m->jobs, m->passes, .args = NULL};
     return count;
 }
 
@@ -149,7 +153,7 @@ static wr_status run_advance(march *m, wr_levels ticks)
     const int first = wr_max_int(ticks.first - 1, m->advanced.first);
     const wr_advance_pass advance = {m->passes[0], m->passes[1], *m->advance, first,
                                      wr_levels_end(ticks) - 1 - first};
-    const wr_stage stage = {WR_ADVANCE, 2, m->jobs, m->passes, &advance};
+    const wr_stage stage = {WR_ADVANCE, 2, m->jobs, m->passes, .args = &advance};
     return advance.levels > 0 ? run_stage(m, &stage) : WR_OK;
 }
 

@@ -12,6 +12,21 @@
  * that needs several slabs has this many if it can, so that scratch is a small part of its memory.
  */
 enum { LEAST_SLAB_CELLS = 7 << 21, MOST_SLAB_CELLS = 1 << 25, SLABS_WANTED = 18 };
+enum { SHORTEST_ROW = 64 }; /* that keeps threads and vectors busy */
+
+/* With rows along y, a fringe takes only a few of them. That outweighs somewhat longer rows. */
+static bool prefers_y(wr_grid grid, wr_spectral_options options)
+{
+    return options.fused_axis == WR_FUSE_AUTO && options.has_fringe && grid.ny >= SHORTEST_ROW &&
+           2 * grid.ny <= 3 * grid.nx;
+}
+
+static wr_status create_fused(wr_spectral *spectral, wr_fused_axis axis)
+{
+    const wr_device *device = spectral->device;
+    return device->ops->fused->create(device->backend, spectral->grid, axis,
+                                      &spectral->route->fused, &spectral->layout);
+}
 
 static wr_status try_fused_route(wr_spectral *spectral, wr_spectral_options options)
 {
@@ -22,9 +37,10 @@ static wr_status try_fused_route(wr_spectral *spectral, wr_spectral_options opti
                    : wr_fail(device->log, WR_BAD_INPUT,
                              "the %s backend has no fused transforms; use --transforms library",
                              device->backend_name);
-    const wr_status status =
-        device->ops->fused->create(device->backend, spectral->grid, options.fused_axis,
-                                   &spectral->route->fused, &spectral->layout);
+    wr_status status =
+        prefers_y(spectral->grid, options) ? create_fused(spectral, WR_FUSE_Y) : WR_BAD_INPUT;
+    if (status == WR_BAD_INPUT)
+        status = create_fused(spectral, options.fused_axis);
     spectral->fused = status == WR_OK;
     spectral->route->whole = spectral->fused ? device->ops->fused->whole : NULL;
     if (status != WR_BAD_INPUT || options.transforms == WR_TRANSFORMS_FUSED)

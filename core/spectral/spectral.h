@@ -19,6 +19,7 @@ typedef struct wr_spectral_options {
     int slab_depth;           /* levels that scratch covers; 0 chooses, and too many means all */
     wr_world *world;          /* null for one rank */
     wr_exchange exchange;
+    bool has_fringe;          /* or feeds one: each step works on a few columns alone */
     int slab_halvings;        /* of the depth that is chosen, to save memory */
     const double *extra_work; /* by level, as spectral/balance.h counts it; null for equal slabs */
 } wr_spectral_options;

@@ -133,6 +133,7 @@ wr_status wr_energy_exchange_begin(wr_energy_exchange *e)
 
 wr_status wr_energy_exchange_finish(wr_energy_exchange *e)
 {
+    WR_TRY(wr_flow_take_pressure(e->view->flow));
     WR_TRY(measure(e, sum_force_work, wr_centres(e->view->spectral), WR_FORCE_WORK_COUNT,
                    e->force_work));
     return wr_measure_plane_means(&e->end);

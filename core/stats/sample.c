@@ -44,8 +44,9 @@ wr_status wr_sample_begin(const wr_sim_view *view, wr_fields fields, wr_sample *
     sample->pressure_datum = 0;
     if (!wr_has_field(fields, WR_FIELD_P))
         return WR_OK;
-    const wr_flow *flow = view->flow;
+    wr_flow *flow = view->flow;
     const wr_levels lowest = {0, 1};
+    WR_TRY(wr_flow_take_pressure(flow));
     WR_TRY(wr_get_plane_means(view->spectral, flow->pressure, lowest, &sample->pressure_datum));
     /* The datum includes the kinetic energy over the ground, in whichever frame p was found. */
     for (int axis = 0; axis < 2 && wr_in_frame(view->config); axis++) {

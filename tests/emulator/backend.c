@@ -90,8 +90,9 @@ static wr_status load(wr_backend *be, wr_image image, wr_launch_shape shape, voi
 }
 
 static wr_status launch(wr_backend *be, void *kernel, unsigned blocks, wr_launch_shape shape,
-                        const wr_fused_call *call)
+                        wr_pairing pairing, const wr_fused_call *call)
 {
+    (void)pairing;
     return wr_emulate(((module *)kernel)->kernel, blocks, shape, call, be->log);
 }
 

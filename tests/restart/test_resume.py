@@ -31,9 +31,9 @@ each_kind_of_step = pytest.mark.parametrize(
 )
 
 
-def assert_resumes_exactly(windrow, whole, *words):
+def assert_resumes_exactly(windrow, whole, *words, legs=(7, 13)):
     broken = shutil.copytree(whole, whole.with_name("broken"))
-    for case, steps in (whole, 20), (broken, 7), (broken, 13):
+    for case, steps in (whole, sum(legs)), *((broken, leg) for leg in legs):
         windrow("run", case, "--steps", steps, "--lesgo-files", *words)
     assert_same_results(whole, broken)
 
@@ -48,6 +48,10 @@ def test_20_steps_equal_7_and_13_bit_for_bit(windrow, make_case, module, time):
 @pytest.mark.parametrize("make", [lines_and_disks, with_precursor])
 def test_they_do_with_lines_and_with_a_precursor(windrow, make_case, make, time):
     assert_resumes_exactly(windrow, make(make_case, TIME=time, OUTPUT=AVERAGED))
+
+
+def test_they_do_before_and_after_a_step_stops_storing_the_pressure(windrow, make_case):
+    assert_resumes_exactly(windrow, make_case(OUTPUT=AVERAGED), legs=(20, 22, 3))
 
 
 def test_two_identical_runs_give_identical_bits(windrow, make_case, monkeypatch):

@@ -110,6 +110,56 @@ static void modes_move_between_layouts_without_loss(void **state)
     test_spectral_close(target);
 }
 
+static void busy_rows_are_those_of_the_stripes_that_a_range_touches(void **state)
+{
+    (void)state;
+    const wr_layout layout = {.na = 8, .nb = 540}; /* 33 stripes of 16 rows, and one of 12 */
+    assert_true(wr_stripes_beside(layout, WR_X, 0, 1) == 0);
+    const wr_stripes idle =
+        wr_stripes_beside(layout, WR_Y, -2, 3) & wr_stripes_beside(layout, WR_Y, 100, 13);
+    assert_int_equal(wr_busy_rows(idle, 540), 16 + 32 + 12);
+    const int nth[][2] = {{0, 0}, {15, 15}, {16, 96}, {47, 127}, {48, 528}, {59, 539}};
+    for (size_t n = 0; n < sizeof nth / sizeof *nth; n++) {
+        assert_int_equal(wr_busy_row(idle, 540, nth[n][0]), nth[n][1]);
+        assert_false(wr_row_among(idle, 540, nth[n][1]));
+    }
+    assert_true(wr_row_among(idle, 540, 16) && wr_row_among(idle, 540, 527));
+}
+
+/* A field that is zero but on its last rows goes there and back. The first transform leaves other
+ * values in the scratch. */
+static void idle_stripes_change_no_result(void **state)
+{
+    const wr_fused_axis axis = *(wr_fused_axis *)*state;
+    wr_spectrum field;
+    wr_spectral *spectral = open_with(axis, &field);
+    const wr_levels level = {1, 1};
+    const wr_stripes idle = wr_stripes_beside(spectral->layout, axis == WR_FUSE_X, -3, 3);
+    double *values = test_random_values(POINTS, 7), got[POINTS];
+    test_put_field(spectral, field, level, values);
+    bool busy[POINTS];
+    for (int n = 0; n < POINTS; n++) {
+        busy[n] = axis == WR_FUSE_X ? n / NX >= NY - 3 : n % NX >= NX - 3;
+        values[n] *= busy[n];
+    }
+    wr_planes plane;
+    assert_ok(wr_planes_alloc(spectral, level, &plane));
+    assert_ok(wr_put_plane(spectral, WR_AT_state, plane, level.first, values));
+    const wr_sink sink = wr_sink_into(field);
+    assert_ok(wr_analyze_force(spectral, &plane, &sink, 1, level, (wr_forcing){0}, idle));
+    const wr_source source = wr_source_whole(field);
+    test_get_into(spectral, source, level, got);
+    assert_near(test_distance(got, values, POINTS), 0, 1e-15);
+
+    assert_ok(wr_fill_planes(spectral, plane, level, 5));
+    assert_ok(wr_synthesize_part(spectral, &source, &plane, wr_batch_of(1, level), idle));
+    assert_ok(wr_get_plane(spectral, WR_AT_state, plane, level.first, got));
+    for (int n = 0; n < POINTS; n++)
+        assert_near(busy[n] ? got[n] : 0, values[n], 1e-14);
+    free(values);
+    test_spectral_close(spectral);
+}
+
 int main(void)
 {
     wr_fused_axis axes[] = {WR_FUSE_X, WR_FUSE_Y};
@@ -120,6 +170,9 @@ int main(void)
         cmocka_unit_test_prestate(nyquist_modes_are_kept_or_dropped, &axes[1]),
         cmocka_unit_test_prestate(modes_move_between_layouts_without_loss, &axes[0]),
         cmocka_unit_test_prestate(modes_move_between_layouts_without_loss, &axes[1]),
+        cmocka_unit_test(busy_rows_are_those_of_the_stripes_that_a_range_touches),
+        cmocka_unit_test_prestate(idle_stripes_change_no_result, &axes[0]),
+        cmocka_unit_test_prestate(idle_stripes_change_no_result, &axes[1]),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,9 +37,9 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
         active = first_column + wr_thread() % LANES < columns;
     }
 
-    WR_INLINE wr_complex *line()
+    WR_INLINE wr_complex *line(int number = 0)
     {
-        return shared_values() + wr_thread() % LANES;
+        return shared_values() + number * LineOf<false>::SIZE + wr_thread() % LANES;
     }
 
     WR_METHOD int wave(int r) const
@@ -113,7 +113,8 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
 
     // value(offset, row) gives a value of the plane. A forward transform starts here.
     template <class L, class Plane, class Value>
-    WR_METHOD void begin_from_mixed(Value value, int turn = 0, wr_stripes idle = 0) const
+    WR_METHOD void begin_from_mixed(Value value, wr_complex *into, int turn = 0,
+                                    wr_stripes idle = 0) const
     {
         WR_NO_UNROLL
         for (unsigned item = j; item < TurnOf<L>::POINT_STRIDE; item += REST) {
@@ -125,14 +126,8 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
                 points[r] = is_among<L>(idle, t, r)
                                 ? wr_complex{0, 0}
                                 : value(first + r * L::POINT_STRIDE * Plane::WIDTH, t);
-            TurnOf<L>::from_points(points, line(), item);
+            TurnOf<L>::from_points(points, into, item);
         }
-    }
-
-    template <class L> WR_METHOD void end_turn(const wr_complex *roots, wr_complex *parts) const
-    {
-        TurnOf<L>::template middle<-1, 1, THREADS>(roots);
-        TurnOf<L>::load_parts(line(), j, parts);
     }
 
     // The modes come out unnormalised, and twice too large.
@@ -147,12 +142,13 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
         L::to_modes(parts, roots[j], modes);
     }
 
-    // For a plain line, which takes one turn.
+    // For a plain line, which takes one turn, after its middle stages.
     template <class L>
-    WR_METHOD void end_from_mixed(const wr_complex *roots, wr_complex *modes) const
+    WR_METHOD void end_from_mixed(const wr_complex *from, const wr_complex *roots,
+                                  wr_complex *modes) const
     {
         wr_complex parts[L::PARTS];
-        end_turn<L>(roots, parts);
+        L::load_parts(from, j, parts);
         join_parts<L>(parts, roots, modes);
     }
 
@@ -166,8 +162,9 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
         for (int turn = 0; turn < L::PARTS / TurnOf<L>::PARTS; turn++) {
             if (turn > 0)
                 wr_barrier();
-            begin_from_mixed<L, Plane>(value, turn, idle);
-            end_turn<L>(roots, parts + turn * TurnOf<L>::PARTS);
+            begin_from_mixed<L, Plane>(value, line(), turn, idle);
+            TurnOf<L>::template middle<-1, 1, THREADS>(roots);
+            TurnOf<L>::load_parts(line(), j, parts + turn * TurnOf<L>::PARTS);
         }
         join_parts<L>(parts, roots, modes);
     }

@@ -68,7 +68,7 @@ wr_status wr_kernel_launch(const wr_runtime *runtime, const wr_grid_plan *grid,
                            const wr_fused_call *call)
 {
     return runtime->launch(runtime->backend, kernel->loaded, blocks_for(grid, kernel, stage),
-                           kernel->plan.shape, call);
+                           kernel->plan.shape, stage->pairing, call);
 }
 
 void wr_kernel_free(const wr_runtime *runtime, wr_kernel *kernel)

@@ -24,7 +24,7 @@ typedef struct wr_kernel_plan {
     int resident; /* blocks on a multiprocessor that the compiler must leave room for */
     int bundle;   /* see fused::Columns */
     int prefetch, fetch, split, mirror; /* see fused::Rows; `split` is also Columns' TURNS */
-    int parks;                          /* see fused::Project */
+    int parks;                          /* see fused::Project and fused::Advance */
     int padded_first;
     wr_launch_shape shape;
 } wr_kernel_plan;

@@ -17,7 +17,7 @@ static bool stage_fits(const wr_grid_plan *grid, wr_stage_kind kind, wr_term_sha
 {
     const wr_job job = {.name = "", .shape = shape};
     wr_kernel_plan plan;
-    return wr_rank_plans(grid, &(wr_stage){kind, 1, &job, NULL, NULL}, &plan, 1) > 0;
+    return wr_rank_plans(grid, &(wr_stage){kind, 1, .jobs = &job}, &plan, 1) > 0;
 }
 
 #define SHAPE_OF(unused, name) wr_##name##_shape(),

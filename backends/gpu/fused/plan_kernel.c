@@ -164,10 +164,13 @@ static void choose_lookahead(const wr_grid_plan *grid, const wr_stage *stage, wr
     const int room = spare / (plan->first * grid->complex_bytes / REGISTER_BYTES);
     const int rounds = fetch_rounds(stage, plan);
     const bool waits_for_loads = shape.carried > 0 || shape.outputs == 0;
-    const bool squeezes = rounds == 1 && waits_for_loads && !shape.padded && !is_amd(grid);
+    const bool nearly_fits = registers_for(grid, held + plan->first - ROW_TEMPORARIES) <=
+                             registers_at_hand(grid, plan) + REGISTER_GRAIN;
+    const bool squeezes =
+        rounds == 1 && nearly_fits && waits_for_loads && !shape.padded && !is_amd(grid);
     plan->fetch = shape.late_inputs > 0 ? 0 : room >= rounds || squeezes ? rounds : room > 0;
-    plan->prefetch =
-        plan->split == 1 && (shape.inputs == 0 || (waits_for_loads && plan->fetch < rounds));
+    const bool unfetched = plan->fetch < (shape.padded ? rounds : 1);
+    plan->prefetch = plan->split == 1 && (shape.inputs == 0 || (waits_for_loads && unfetched));
 }
 
 static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
@@ -257,7 +260,9 @@ static void shape_columns(const wr_grid_plan *grid, const wr_stage *stage, wr_ke
     const int threads = plan->width * rest_of(plan);
     const int sums = stage->kind == WR_ADVANCE ? threads * grid->complex_bytes : 0;
     /* Only a padded line takes turns, and a turn is no longer than the plain line beside it. */
-    const int parts = has_padded_line(stage) && plan->split == 1 ? plan->padded_first : plan->first;
+    const int longest =
+        has_padded_line(stage) && plan->split == 1 ? plan->padded_first : plan->first;
+    const int parts = wr_max_int(longest, (1 + plan->parks) * plan->first);
     const int line = parts * wr_line_pitch(rest_of(plan)) * grid->complex_bytes;
     plan->shape = (wr_launch_shape){threads, plan->width * line + sums};
 }

@@ -11,7 +11,7 @@ namespace fused
 {
 
 // A block takes MODES modes that are neighbours in memory. To fit more of them in the registers, it
-// PARKS u and v in shared memory during the sweeps, and loads the last pressure only afterwards.
+// PARKS u and v in shared memory during the sweeps.
 template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project {
     static constexpr int THREADS = MODES * wr_ceil_div(CELLS, LEVELS);
     static constexpr int COLUMNS = G::NA / 2 + 1, SPARE = COLUMNS % G::GROUP;
@@ -66,15 +66,25 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project 
         const auto exists = [&](int l) { return CELLS % LEVELS == 0 || first + l < CELLS; };
         const auto level = [&](int l) { return exists(l) ? first + l : CELLS - 1; };
 
-        wr_complex old[LEVELS][WR_PROJECTED], phi[LEVELS];
+        // Only the first pivot is read, and the top's, which would lose its digits in single
+        // precision.
+        const auto stored_pivot = [&](int l) { return *wr_value(a->pivots, level(l), mode.index); };
         wr_real pivot[LEVELS];
+        pivot[0] = stored_pivot(0);
+        pivot[LEVELS - 1] = first + LEVELS >= CELLS ? stored_pivot(LEVELS - 1) : 0;
+        wr_complex old[LEVELS][WR_PROJECTED], phi[LEVELS];
         const wr_complex lowest_w = *wr_coefficient(a->velocity[2], first, mode.index);
         WR_UNROLL
         for (int l = 0; l < LEVELS; l++) {
             WR_UNROLL
-            for (int value = 0; value < WR_PROJECTED - PARKS; value++)
+            for (int value = 0; value < 3; value++)
                 old[l][value] = wr_load_unprojected(a, value, level(l), mode.index);
-            pivot[l] = exists(l) ? *wr_value(a->pivots, level(l), mode.index) : 0;
+        }
+        double latest = pivot[0];
+        WR_UNROLL
+        for (int l = 1; l < LEVELS; l++) {
+            latest = wr_next_pivot(a->column, mode, level(l), latest);
+            pivot[l] = first + l < CELLS - 1 ? WR_REAL(latest) : exists(l) ? pivot[LEVELS - 1] : 0;
         }
         wr_complex *parked = shared_values() + 3 * THREADS + wr_thread();
         WR_UNROLL
@@ -90,9 +100,10 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project 
             phi, [&](int l) { return wr_downward_slope(a->column, level(l), pivot[l]); });
         const auto finish = [&](auto store) {
             WR_UNROLL
-            for (int l = 0; l < PARKS * LEVELS; l++) {
+            for (int l = 0; l < LEVELS; l++) {
                 old[l][3] = wr_load_unprojected(a, 3, level(l), mode.index);
-                old[l][0] = parked[2 * l * THREADS], old[l][1] = parked[(2 * l + 1) * THREADS];
+                if (PARKS)
+                    old[l][0] = parked[2 * l * THREADS], old[l][1] = parked[(2 * l + 1) * THREADS];
             }
             WR_UNROLL
             for (int l = 0; l < LEVELS; l++) {
@@ -101,7 +112,7 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project 
                                   old[l]);
                 WR_UNROLL
                 for (int value = 0; value < WR_PROJECTED; value++)
-                    if (exists(l))
+                    if (exists(l) && (value < 3 ? a->stores_velocity : a->stores_pressure))
                         store(wr_projected_value(a, value, first + l, mode.index), old[l][value]);
             }
         };

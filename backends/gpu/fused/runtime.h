@@ -44,7 +44,7 @@ typedef struct wr_runtime {
     wr_status (*load)(wr_backend *be, wr_image image, wr_launch_shape shape, void **kernel,
                       int *resident);
     wr_status (*launch)(wr_backend *be, void *kernel, unsigned blocks, wr_launch_shape shape,
-                        const wr_fused_call *call);
+                        wr_pairing pairing, const wr_fused_call *call);
     void (*unload)(wr_backend *be, void *kernel);
 
     char card[128]; /* the model; part of the key of tuned plans */

@@ -180,9 +180,9 @@ wr_status wr_tune_kernels(const wr_runtime *runtime, const wr_grid_plan *grid,
     t->grid = grid;
     for (const wr_launch_sample *s = samples; s < samples + count; s++)
         if (s->ticks > 0)
-            t->contests[t->contest_count++] =
-                (contest){.sample = s,
-                          .stage = {s->kind, s->job_count, s->jobs, s->call.passes, s->call.args}};
+            t->contests[t->contest_count++] = (contest){
+                .sample = s,
+                .stage = {s->kind, s->job_count, s->jobs, s->call.passes, .args = s->call.args}};
     const wr_status status = tune(t, results);
     *result_count = status == WR_OK ? t->contest_count : 0;
     free_rivals(t);

@@ -37,7 +37,7 @@ WR_INLINE void store_point(wr_term_shape shape, const wr_point_run *run, int i, 
     WR_UNROLL
     for (int f = 0; f < wr_kept_carry(shape); f++)
         run->carry[f * run->stride + i] = carry[f];
-    if (shape.peaks)
+    if (shape.peaks && run->peaks)
         run->peaks[i] = wr_max(run->peaks[i], out[shape.outputs]);
 }
 

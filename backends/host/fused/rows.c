@@ -95,7 +95,7 @@ static void work_at_points(const wr_worker *w, const wr_task *t, turn now)
                             (wr_real *)(w->fields + row * t->pitch),
                             (wr_real *)(carry_of(t, now.group) + row * t->pitch),
                             t->stride * WR_LANES,
-                            (wr_real *)(t->peaks + row * t->pitch),
+                            shape.peaks ? (wr_real *)(t->peaks + row * t->pitch) : NULL,
                             {NULL}};
         for (int stream = 0; stream < shape.streams; stream++)
             run.streams[stream] = stream_for(w, t, &run, stream);

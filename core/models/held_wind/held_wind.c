@@ -26,6 +26,7 @@ static wr_status create(wr_flow *flow, void *self)
     held_wind *held = self;
     const wr_config *config = flow->config;
     const wr_windrow_config *keys = &config->windrow;
+    flow->slots.needs_pressure = true;
     wr_log *log = flow->spectral->device->log;
     const double top = config->domain.lz * config->domain.z_i;
     if (keys->held_speed < 0 || keys->held_speed > 340)

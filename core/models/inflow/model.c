@@ -7,6 +7,7 @@ static wr_status create(wr_flow *flow, void *self)
     wr_inflow *inflow = self;
     wr_term_slots *slots = &flow->slots;
     WR_TRY(wr_inflow_create(flow, slots->scalar.on ? &slots->scalar.value : NULL, inflow));
+    slots->needs_pressure |= inflow->type != WR_INFLOW_NONE || flow->feeds;
     slots->constrained |= inflow->type != WR_INFLOW_NONE && !inflow->relaxes;
     slots->scalar.forced |= inflow->fields == WR_FRINGE_FIELDS;
     return flow->feeds ? wr_inflow_prepare_handover(inflow) : WR_OK;

@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-bool wr_fringe_relaxes(const wr_config *config)
-{
-    return config->flow_cond.inflow_type != WR_INFLOW_NONE &&
-           !wr_config_is_set(config, "FLOW_COND", "fringe_region_end") &&
-           !wr_config_is_set(config, "FLOW_COND", "fringe_region_len");
-}
-
 static double blend_weight(wr_window window, int m)
 {
     const int ramp = window.plateau - window.start;

@@ -4,9 +4,6 @@
 #include "case/config.h"
 #include "device/device.h"
 
-/* Whether the fringe relaxes, as it does if the case leaves out both of its keys, or blends. */
-bool wr_fringe_relaxes(const wr_config *config);
-
 /* A table on the device: the blend's weight of the target, or the relaxation's rate over the wind's
  * speed. It gives a notice if there are too few columns to stop a wake. */
 wr_status wr_fringe_strengths(const wr_config *config, wr_device *device, const double **out);

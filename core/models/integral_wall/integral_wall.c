@@ -53,7 +53,7 @@ static wr_status create(wr_flow *flow, void *self)
     WR_TRY(wr_planes_alloc(spectral, (wr_levels){0, WR_IWM_PLANES}, &out->args.state));
     WR_TRY(wr_planes_alloc(spectral, (wr_levels){0, 2}, &out->args.work));
     WR_TRY(wr_spectrum_alloc(spectral, one_plane, &out->args.pressure));
-    flow->slots.curved_floor = true;
+    flow->slots.curved_floor = flow->slots.needs_pressure = true;
     return start_cold(out);
 }
 

@@ -51,6 +51,9 @@ WR_INLINE void wr_sample_run(const wr_lagrangian_fetch_args *a, const wr_upstrea
         tx[n] = cell.tx;
         ty[n] = cell.ty;
     }
+#ifdef WR_KERNELS_IN_VECTORS /* gathering into vectors costs more than it saves */
+#pragma omp simd simdlen(1)
+#endif
     for (int n = 0; n < run->count; n++) {
         const wr_plane_cell cell = {
             {points[0][n], points[1][n], points[2][n], points[3][n]}, tx[n], ty[n]};
@@ -70,6 +73,7 @@ WR_INLINE void wr_prepare_in_place(const wr_lagrangian_fetch_args *a, wr_point p
     WR_UNROLL
     for (int f = 0; f < WR_AVERAGES; f++)
         average[f] = *wr_new_average(a, f, level, point.index);
+    wr_load_sources(a, point.index, level, source);
     wr_prepare_averages(a, point, level, source, average);
     WR_UNROLL
     for (int f = 0; f < WR_AVERAGES; f++) {
@@ -115,10 +119,9 @@ WR_INLINE void wr_lagrangian_settle_at(const wr_lagrangian_settle_args *a, int i
 {
     const int point = wr_point_at(a->layout, i, j).index;
     wr_real source[WR_AVERAGES], average[WR_AVERAGES];
+    wr_load_sources(a, point, level, source);
     WR_UNROLL
-    for (int f = 0; f < WR_AVERAGES; f++) {
-        source[f] = *wr_source_of(a, f, level, point);
+    for (int f = 0; f < WR_AVERAGES; f++)
         average[f] = *wr_new_average(a, f, level, point);
-    }
     wr_relax_averages(a, 2, point, level, source, average);
 }

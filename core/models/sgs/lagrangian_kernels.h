@@ -230,13 +230,18 @@ WR_INLINE wr_real *wr_new_average(const wr_lagrangian_relax_args *a, int f, int 
            (wr_index)plane * wr_point_count(a->layout) + point;
 }
 
-/* Loads the sources, and applies the rules that come before the relaxation. */
-WR_INLINE void wr_prepare_averages(const wr_lagrangian_relax_args *a, wr_point point, int level,
-                                   wr_real *source, wr_real *average)
+WR_INLINE void wr_load_sources(const wr_lagrangian_relax_args *a, int point, int level,
+                               wr_real *source)
 {
     WR_UNROLL
     for (int f = 0; f < WR_AVERAGES; f++)
-        source[f] = *wr_source_of(a, f, level, point.index);
+        source[f] = *wr_source_of(a, f, level, point);
+}
+
+/* The rules that come before the relaxation. */
+WR_INLINE void wr_prepare_averages(const wr_lagrangian_relax_args *a, wr_point point, int level,
+                                   wr_real *source, wr_real *average)
+{
     WR_UNROLL
     for (int f = 0; f < WR_AVERAGES; f += WR_GERMANO_PLANES) {
         /* LESGO seeds the first scale before the inflow's rule, and the second after it. */
@@ -273,6 +278,7 @@ WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, 
 {
     const wr_point point = wr_point_at(a->layout, i, j);
     wr_real source[WR_AVERAGES], average[WR_AVERAGES];
+    wr_load_sources(a, point.index, level, source); /* first, to arrive with the wind */
     wr_fetch_upstream(a, point, level, average);
     wr_prepare_averages(a, point, level, source, average);
     wr_relax_averages(a, a->scales, point.index, level, source, average);

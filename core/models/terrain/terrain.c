@@ -110,6 +110,7 @@ static wr_status create(wr_flow *flow, void *self)
     wr_spectral *spectral = flow->spectral;
     solid->flow = flow;
     WR_TRY(make_shape(solid));
+    flow->slots.needs_pressure = true;
     flow->slots.constrained |= !solid->ground;
     flow->slots.solid = (wr_solid_slot){
         .self = solid,

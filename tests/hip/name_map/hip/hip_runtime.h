@@ -37,6 +37,9 @@
 #define hipMemcpyAsync cudaMemcpyAsync
 #define hipMemcpy2DAsync cudaMemcpy2DAsync
 #define hipEventCreate cudaEventCreate
+#define hipEventCreateWithFlags cudaEventCreateWithFlags
+#define hipEventDisableTiming cudaEventDisableTiming
+#define hipStreamWaitEvent cudaStreamWaitEvent
 #define hipEventRecord cudaEventRecord
 #define hipEventQuery cudaEventQuery
 #define hipEventSynchronize cudaEventSynchronize
