@@ -48,6 +48,11 @@ function(add_kernels name precision hoisting)
     target_sources(windrow_host PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()
 
+# GCC would move each operation of a butterfly to its last use, and run out of registers sooner.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    set_source_files_properties(fused/lines.c PROPERTIES COMPILE_OPTIONS -fno-tree-ter)
+endif()
+
 foreach(precision DOUBLE SINGLE)
     add_kernels(windrow_host_${precision} ${precision} 100 kernels.c)
     target_compile_options(windrow_host_${precision} PRIVATE ${native})

@@ -61,7 +61,6 @@ WR_INLINE wr_real wr_trilinear(const wr_real corners[WR_CORNERS], wr_real tx, wr
                                wr_real tz)
 {
     wr_real sum = 0;
-    WR_UNROLL
     for (int n = 0; n < WR_CORNERS; n++)
         sum += (wr_corner_side(n, 0) ? tx : 1 - tx) * (wr_corner_side(n, 1) ? ty : 1 - ty) *
                (wr_corner_side(n, 2) ? tz : 1 - tz) * corners[n];

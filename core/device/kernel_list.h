@@ -32,8 +32,8 @@
     X(pressure_pivots, WR_ANY_ORDER)                                                               \
     X(pressure_eliminate, WR_IN_ORDER)                                                             \
     X(pressure_project, WR_IN_ORDER)                                                               \
-    X(pressure_correct, WR_IN_ORDER) \
-    X(pressure_recover, WR_IN_ORDER) \
+    X(pressure_correct, WR_IN_ORDER)                                                               \
+    X(pressure_recover, WR_IN_ORDER)                                                               \
     X(slab_ends, WR_IN_ORDER)                                                                      \
     X(interface_gains, WR_ANY_ORDER)                                                               \
     X(interface_solve, WR_ANY_ORDER)                                                               \

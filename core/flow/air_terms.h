@@ -47,10 +47,8 @@ WR_INLINE wr_complex wr_air_mode(const wr_air_args *a, bool heated, int field, w
     if (plain > WR_IN_OMEGA_Z)
         return wr_scale(tick == 1 ? 1 : 0,
                         *wr_coefficient(a->floor_shear, plain - WR_IN_OMEGA_Z - 1, mode.index));
-    wr_complex value = wr_convection_input(&a->convection, plain, mode, tick);
-    if (plain == WR_IN_OMEGA_Z && mode.index == 0)
-        value.re += WR_REAL(a->rotation);
-    return value;
+    const wr_complex value = wr_convection_input(&a->convection, plain, mode, tick);
+    return plain == WR_IN_OMEGA_Z ? wr_plus_uniform(value, mode, a->rotation) : value;
 }
 
 /* A level's mean is still that of the start of the step, as long as a tick may read it. */

@@ -37,9 +37,7 @@ WR_INLINE wr_complex wr_convection_input(const wr_convection_args *a, int field,
         return *wr_coefficient(a->flow.velocity[2], tick, mode.index);
     if (field != WR_IN_OMEGA_Z) {
         const int axis = field == WR_IN_V;
-        const wr_real frame = WR_REAL(a->frame[axis]);
-        return wr_sub(wr_centre_above(&a->flow, axis, mode, tick),
-                      wr_complex_of(mode.index == 0 ? frame : 0, 0));
+        return wr_plus_uniform(wr_centre_above(&a->flow, axis, mode, tick), mode, -a->frame[axis]);
     }
     return wr_centre_vorticity(&a->flow, mode, tick);
 }

@@ -74,8 +74,9 @@ typedef struct sweeps {
 
 static wr_kernel_id second_sweep(const wr_projection *projection)
 {
-    return !projection->stores_pressure ? WR_KERNEL_pressure_correct
-           : projection->stores_velocity ? WR_KERNEL_pressure_project : WR_KERNEL_pressure_recover;
+    return !projection->stores_pressure  ? WR_KERNEL_pressure_correct
+           : projection->stores_velocity ? WR_KERNEL_pressure_project
+                                         : WR_KERNEL_pressure_recover;
 }
 
 static int pressures_moved(const wr_projection *projection)

@@ -22,7 +22,8 @@ typedef struct wr_pressure_eliminate_args {
     wr_projection projection;
     wr_spectrum sweep;
     int first_row;
-} wr_pressure_eliminate_args, wr_pressure_project_args, wr_pressure_correct_args, wr_pressure_recover_args;
+} wr_pressure_eliminate_args, wr_pressure_project_args, wr_pressure_correct_args,
+    wr_pressure_recover_args;
 
 WR_INLINE wr_complex *wr_swept(const wr_pressure_eliminate_args *args, int i, int j, int k)
 {
@@ -57,7 +58,7 @@ WR_INLINE void wr_pressure_eliminate_at(const wr_pressure_eliminate_args *args, 
 
 /* The second sweep, which stores the values `first` up to `end` of wr_projected_value. */
 WR_INLINE void wr_sweep_down(const wr_pressure_project_args *args, int first, int end, int i, int j,
-                                      int from_top)
+                             int from_top)
 {
     const wr_projection *a = &args->projection;
     const int k = a->column.cells - 1 - from_top;
@@ -67,7 +68,8 @@ WR_INLINE void wr_sweep_down(const wr_pressure_project_args *args, int first, in
     wr_complex values[WR_PROJECTED];
     WR_UNROLL
     for (int n = 0; n < WR_PROJECTED; n++)
-        values[n] = n >= first && n < end ? wr_load_unprojected(a, n, k, mode.index) : wr_complex_of(0, 0);
+        values[n] =
+            n >= first && n < end ? wr_load_unprojected(a, n, k, mode.index) : wr_complex_of(0, 0);
     *wr_swept(args, i, j, k) = phi;
     wr_project_values(a, mode, k, phi, above, values);
     WR_UNROLL
@@ -75,8 +77,8 @@ WR_INLINE void wr_sweep_down(const wr_pressure_project_args *args, int first, in
         *wr_projected_value(a, n, k, mode.index) = values[n];
 }
 
-/* For the velocity and the pressure, the velocity alone, and the pressure alone. A choice within one
- * kernel would keep a CPU from using its vectors well. */
+/* For the velocity and the pressure, the velocity alone, and the pressure alone. A choice within
+ * one kernel would keep a CPU from using its vectors well. */
 WR_INLINE void wr_pressure_project_at(const wr_pressure_project_args *args, int i, int j, int k)
 {
     wr_sweep_down(args, 0, WR_PROJECTED, i, j, k);

@@ -203,6 +203,15 @@ WR_INLINE wr_complex wr_twin_value(wr_layout layout, int a, int b, wr_complex va
     return wr_complex_of(value.re, wr_twin_row(layout, b) == b ? own : -value.im);
 }
 
+/* A mode of a field to which `uniform` is added everywhere. A test of mode.index would keep a CPU
+ * from using vectors. */
+WR_INLINE wr_complex wr_plus_uniform(wr_complex value, wr_mode mode, double uniform)
+{
+    const wr_real added = WR_REAL(uniform);
+    const bool mean = (mode.kx == 0) & (mode.ky == 0);
+    return wr_complex_of(value.re + (mean ? added : 0), value.im);
+}
+
 /* From a table by mode index; null stands for all ones. */
 WR_INLINE wr_real wr_filter_gain(const wr_real *table, wr_mode mode)
 {
