@@ -16,9 +16,10 @@ namespace
 {
 
 constexpr int THREADS = 256, MOST_BLOCKS_IN_Y = 65535;
+constexpr int ITEM_THREADS = 128; // so that a kernel with many registers still has several blocks
 constexpr int IN_ORDER_THREADS = 64; // such launches have few items, which should spread evenly
 constexpr int STRIP = 8;             // columns of modes that threads go down together
-constexpr int PATCH_BLOCKS = 256;    // of a plane, that go up the levels before the next ones start
+constexpr int PATCH_BLOCKS = 512;    // of a plane, that go up the levels before the next ones start
 constexpr int LANE_ITEMS = 16;       // a thread of a reduction should have this many to combine
 constexpr int FEWEST_LANES = 8;      // that still read whole runs of memory
 
@@ -75,7 +76,7 @@ template <class Kernel> wr_status launch(wr_backend *be, wr_box box, const void 
     if constexpr (Kernel::ORDER == WR_IN_WAVES)
         return start(be, run_waves<Kernel>, box.nj, box.ni, args, box);
     const bool in_order = Kernel::ORDER == WR_IN_ORDER;
-    const int threads = in_order ? IN_ORDER_THREADS : THREADS;
+    const int threads = in_order ? IN_ORDER_THREADS : ITEM_THREADS;
     const bool in_strips = be->narrow_groups && box.of_modes;
     const int row = in_strips ? wr_ceil_div(box.ni, STRIP) * STRIP : box.ni;
     const int end = box.k_first + (in_order ? 1 : box.nk);

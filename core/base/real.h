@@ -43,6 +43,7 @@ typedef long long wr_index;
 #ifndef wr_sqrt /* a backend may have quicker ones that are as exact */
 #define wr_sqrt WR_MATH(sqrt)
 #define wr_divide(x, y) ((x) / (y)) /* for a finite quotient, and a y that is not subnormal */
+#define wr_reciprocal(y) (1 / (y))  /* the same, of a double in either precision */
 #endif
 #define wr_abs WR_MATH(fabs)
 #define wr_floor WR_MATH(floor)

@@ -45,7 +45,7 @@ WR_INLINE double wr_next_pivot(wr_column column, wr_mode mode, int k, double bel
     const double lower = wr_lower_coupling(column, k), upper = wr_upper_coupling(column, k);
     const double fill_in = below * wr_upper_coupling(column, wr_max_int(k - 1, 0));
     const bool free_level = mode.nyquist || (mode.index == 0 && k == column.cells - 1);
-    return free_level ? 0 : -1 / (wr_wavenumber2(mode) + lower + upper + lower * fill_in);
+    return free_level ? 0 : -wr_reciprocal(wr_wavenumber2(mode) + lower + upper + lower * fill_in);
 }
 
 /* At a centre; w is on the faces below and above it. */
@@ -92,27 +92,11 @@ WR_INLINE wr_complex wr_sweep(wr_complex offset, wr_real slope, wr_complex previ
     return wr_add(offset, wr_scale(slope, previous));
 }
 
-/* The stored tendency lacks the last pressure gradient, which would only be projected out again.
- * So phi also holds that pressure, times the weight of the last tendency. */
-WR_INLINE wr_complex wr_new_pressure(const wr_projection *a, wr_complex phi, wr_complex last)
+/* A projection replaces three values of a mode at once: u and v at centre k, and w on face k + 1.
+ */
+WR_INLINE wr_complex *wr_projected_value(const wr_projection *a, int axis, int k, int index)
 {
-    return wr_add(wr_scale(WR_REAL(a->per_potential), phi),
-                  wr_scale(WR_REAL(a->per_last_pressure), last));
-}
-
-/* A projection replaces four values of a mode at once: u and v at centre k, w on face k + 1, and
- * the pressure at centre k. */
-enum { WR_PROJECTED = 4 };
-
-WR_INLINE wr_complex *wr_projected_value(const wr_projection *a, int n, int k, int index)
-{
-    return wr_coefficient(n < 3 ? a->velocity[n] : a->pressure, k + (n == 2), index);
-}
-
-WR_INLINE wr_complex wr_load_unprojected(const wr_projection *a, int n, int k, int index)
-{
-    return n < 3 || a->per_last_pressure != 0 ? *wr_projected_value(a, n, k, index)
-                                              : wr_complex_of(0, 0);
+    return wr_coefficient(a->velocity[axis], k + (axis == 2), index);
 }
 
 WR_INLINE void wr_project_values(const wr_projection *a, wr_mode mode, int k, wr_complex phi,
@@ -121,5 +105,14 @@ WR_INLINE void wr_project_values(const wr_projection *a, wr_mode mode, int k, wr
     values[0] = wr_sub(values[0], wr_derivative(mode.kx, phi));
     values[1] = wr_sub(values[1], wr_derivative(mode.ky, phi));
     values[2] = wr_sub(values[2], wr_difference(phi, phi_above, wr_face_rdz(a->column, k + 1)));
-    values[3] = wr_new_pressure(a, phi, values[3]);
+}
+
+/* The stored tendency lacks the last pressure gradient, which would only be projected out again.
+ * So phi also holds that pressure, times the weight of the last tendency. */
+WR_INLINE wr_complex wr_new_pressure(const wr_projection *a, int k, int index, wr_complex phi)
+{
+    const wr_complex last =
+        a->per_last_pressure != 0 ? *wr_coefficient(a->pressure, k, index) : wr_complex_of(0, 0);
+    return wr_add(wr_scale(WR_REAL(a->per_potential), phi),
+                  wr_scale(WR_REAL(a->per_last_pressure), last));
 }

@@ -56,42 +56,43 @@ WR_INLINE void wr_pressure_eliminate_at(const wr_pressure_eliminate_args *args, 
     *wr_swept(args, i, j, k) = wr_eliminated(a, mode, k, pivot, below);
 }
 
-/* The second sweep, which stores the values `first` up to `end` of wr_projected_value. */
-WR_INLINE void wr_sweep_down(const wr_pressure_project_args *args, int first, int end, int i, int j,
-                             int from_top)
+WR_INLINE void wr_sweep_down(const wr_pressure_project_args *args, bool stores_velocity,
+                             bool stores_pressure, int i, int j, int from_top)
 {
     const wr_projection *a = &args->projection;
     const int k = a->column.cells - 1 - from_top;
     const wr_mode mode = wr_mode_at(a->layout, i, args->first_row + j);
     const wr_complex above = from_top > 0 ? *wr_swept(args, i, j, k + 1) : wr_complex_of(0, 0);
     const wr_complex phi = wr_substituted(args, mode, i, j, k, above);
-    wr_complex values[WR_PROJECTED];
+    const wr_complex pressure = wr_new_pressure(a, k, mode.index, phi);
+    wr_complex values[3];
     WR_UNROLL
-    for (int n = 0; n < WR_PROJECTED; n++)
-        values[n] =
-            n >= first && n < end ? wr_load_unprojected(a, n, k, mode.index) : wr_complex_of(0, 0);
-    *wr_swept(args, i, j, k) = phi;
+    for (int axis = 0; axis < 3; axis++)
+        values[axis] = *wr_projected_value(a, axis, k, mode.index);
     wr_project_values(a, mode, k, phi, above, values);
+    *wr_swept(args, i, j, k) = phi;
     WR_UNROLL
-    for (int n = first; n < end; n++)
-        *wr_projected_value(a, n, k, mode.index) = values[n];
+    for (int axis = 0; axis < 3 * stores_velocity; axis++)
+        *wr_projected_value(a, axis, k, mode.index) = values[axis];
+    if (stores_pressure)
+        *wr_coefficient(a->pressure, k, mode.index) = pressure;
 }
 
 /* For the velocity and the pressure, the velocity alone, and the pressure alone. A choice within
  * one kernel would keep a CPU from using its vectors well. */
 WR_INLINE void wr_pressure_project_at(const wr_pressure_project_args *args, int i, int j, int k)
 {
-    wr_sweep_down(args, 0, WR_PROJECTED, i, j, k);
+    wr_sweep_down(args, true, true, i, j, k);
 }
 
 WR_INLINE void wr_pressure_correct_at(const wr_pressure_correct_args *args, int i, int j, int k)
 {
-    wr_sweep_down(args, 0, 3, i, j, k);
+    wr_sweep_down(args, true, false, i, j, k);
 }
 
 WR_INLINE void wr_pressure_recover_at(const wr_pressure_recover_args *args, int i, int j, int k)
 {
-    wr_sweep_down(args, 3, WR_PROJECTED, i, j, k);
+    wr_sweep_down(args, false, true, i, j, k);
 }
 
 typedef struct wr_history_args {

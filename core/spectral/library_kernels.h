@@ -153,7 +153,10 @@ WR_INLINE void wr_library_advance_at(const wr_advance_pass *pass, int a, int b, 
         if (mode.index == 0)
             args->mean_flux_rise[level * args->components + c] = rise.re;
         wr_complex *value = wr_coefficient(args->value[c], level, mode.index);
+        wr_complex *kept = wr_coefficient(args->history[c], level, mode.index), history = *kept;
         *value = wr_advanced(in_frame, &args->frame, &args->weights[c], mode, *value, source,
-                             tendency, wr_coefficient(args->history[c], level, mode.index));
+                             tendency, &history);
+        /* Last, since a GPU's loads all queue behind a store to what it is still loading. */
+        *kept = history;
     }
 }

@@ -1,6 +1,6 @@
 #include "spectral/transform.h"
 
-#include "spectral/march.h"
+#include "spectral/fused.h"
 #include "spectral/plane_kernels.h"
 
 #include <string.h>
@@ -97,6 +97,23 @@ wr_status wr_fill_planes(wr_spectral *spectral, wr_planes field, wr_levels level
     const wr_fill_planes_args args = {spectral->layout, field, value};
     return wr_launch(spectral->device, WR_KERNEL_fill_planes, wr_point_box(spectral, levels, 1),
                      &args);
+}
+
+wr_status wr_clear_for_analysis(wr_spectral *spectral, wr_planes field, wr_levels levels,
+                                wr_stripes idle)
+{
+    const wr_layout layout = spectral->layout;
+    const int first = wr_busy_row(idle, layout.nb, 0);
+    const int rows = wr_busy_row(idle, layout.nb, wr_busy_rows(idle, layout.nb) - 1) + 1 - first;
+    field = wr_plane_view(spectral, field, levels.first, levels.first);
+    /* Only a GPU's fused route is sure to pass over every idle row. */
+    if (!wr_fused_compiles(spectral) || 2 * rows > layout.nb)
+        return wr_zero(spectral->device, field.data, wr_planes_bytes(spectral, levels.count));
+    field.data = wr_skip_reals(spectral->device, field.data, (size_t)first * layout.na);
+    wr_box box = wr_point_box(spectral, levels, 1);
+    box.nj = rows;
+    return wr_launch(spectral->device, WR_KERNEL_fill_planes, box,
+                     &(wr_fill_planes_args){layout, field, 0});
 }
 
 wr_status wr_mirror_modes(wr_spectral *spectral, const wr_spectrum *fields, int count,

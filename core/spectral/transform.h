@@ -34,6 +34,10 @@ wr_status wr_sum_plane_sizes(wr_spectral *spectral, wr_planes field, wr_levels l
 wr_status wr_plane_maxima(wr_spectral *spectral, wr_planes field, wr_levels levels, double *out);
 
 wr_status wr_fill_planes(wr_spectral *spectral, wr_planes field, wr_levels levels, double value);
+/* Zeroes as much as wr_analyze_force needs to be zero, which includes all but the `idle` stripes.
+ */
+wr_status wr_clear_for_analysis(wr_spectral *spectral, wr_planes field, wr_levels levels,
+                                wr_stripes idle);
 
 /* Makes the modes that a plane stores twice exact conjugates, which round-off does not. */
 wr_status wr_mirror_modes(wr_spectral *spectral, const wr_spectrum *fields, int count,

@@ -55,7 +55,8 @@ static wr_status report_shape(const bench *b, int outputs)
 {
     const int rows = ROWS / outputs;
     const wr_plane_sum_args array = {{(double *)b->fields[0], N * rows, 0}, N};
-    job work = {WR_REDUCTION_plane_sum, {N, rows, outputs, 0, 1}, &array, 8.0 * N * ROWS};
+    job work = {
+        WR_REDUCTION_plane_sum, {N, rows, outputs, 0, .reals_moved = 1}, &array, 8.0 * N * ROWS};
     WR_TRY(report(b, "array: sum", work));
     work.id = WR_REDUCTION_plane_maximum;
     WR_TRY(report(b, "array: maximum", work));
@@ -68,7 +69,7 @@ static wr_status report_shape(const bench *b, int outputs)
                                               energy.velocity[2]};
     const double level = 16.0 * WIDTH * rows;
     work = (job){WR_REDUCTION_kinetic_energy,
-                 {WIDTH, rows, outputs, 0, 6},
+                 {WIDTH, rows, outputs, 0, .reals_moved = 6},
                  &energy,
                  level * (3 * outputs + 1)};
     WR_TRY(report(b, "expression: kinetic energy", work));

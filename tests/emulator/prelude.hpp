@@ -24,9 +24,16 @@ static wr_emulated_block *running;
 #define wr_raise(peak, value) (*(peak) = wr_max(*(peak), value))
 #define wr_prefetch(address) static_cast<void>(address)
 
-template <int, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
+template <int, bool = false, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
 {
     return *address;
+}
+
+#define wr_read_with_run(address) (*(address))
+
+template <class Complex> WR_INLINE void wr_write_through(Complex *address, Complex z)
+{
+    *address = z;
 }
 
 #define WR_FUSED_KERNEL(threads, resident_blocks)                                                  \

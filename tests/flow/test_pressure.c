@@ -34,7 +34,8 @@ static void step_and_compare(test_flow *stored, test_flow *derived, int steps, b
     free(got);
     want = test_flow_state(stored);
     got = test_flow_state(derived);
-    assert_memory_equal(got, want, 3 * CELLS * sizeof *got);
+    /* The wind comes from two kernels, whose multiply-adds a compiler may fuse differently. */
+    assert_near(test_distance(got, want, 3 * (size_t)CELLS), 0, 1e-14);
     free(want);
     free(got);
 }

@@ -79,11 +79,11 @@ static void agrees_with_columns_in_turns(void **state)
     unsetenv("WINDROW_FUSED_TUNING");
 }
 
-/* Those of very long columns and very many levels: a column to a block, and a projection that
- * parks the wind. */
+/* Those of very long columns and very many levels: a column to a block, and two modes to one of
+ * the projection. */
 static void agrees_with_single_columns(void **state)
 {
-    setenv("WINDROW_FUSED_TUNING", "layout=0:4 project=:::::::::::1", 1);
+    setenv("WINDROW_FUSED_TUNING", "layout=0:4 project=::::2", 1);
     agrees_to_round_off(state);
     unsetenv("WINDROW_FUSED_TUNING");
 }

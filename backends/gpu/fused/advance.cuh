@@ -9,9 +9,8 @@ namespace fused
 {
 
 // PADDED_NA and PADDED_NB are the size of the sources' grid. TRACELESS is that of the fluxes'
-// shape. If it PARKS the slow flux in a second line, a level's blocks read all their fluxes at one
-// time, and so find those that they share in the cache.
-template <class G, class C, int PADDED_NA, int PADDED_NB, bool IN_FRAME, bool TRACELESS, bool PARKS>
+// shape.
+template <class G, class C, int PADDED_NA, int PADDED_NB, bool IN_FRAME, bool TRACELESS>
 struct Advance {
     using Plain = typename C::template LineOf<false>;
     using Padded = typename C::template LineOf<true>;
@@ -34,11 +33,10 @@ struct Advance {
     {
     }
 
-    // A value for each thread, after the lines.
+    // A value for each thread, after the line.
     WR_INLINE wr_complex *partial_sums()
     {
-        return shared_values() + wr_max_int(C::SHARED_VALUES, (1 + PARKS) * Plain::SIZE) +
-               wr_thread();
+        return shared_values() + C::SHARED_VALUES + wr_thread();
     }
 
     WR_METHOD const wr_complex *flux_output(int output, int tick) const
@@ -93,32 +91,24 @@ struct Advance {
 
     // The derivatives along the fast axis and z are taken before the transform. Only the second
     // has a Nyquist row, so that is summed on the side: it is the alternating sum of the rows.
-    WR_METHOD void load_fast_and_vertical_flux() const
+    WR_METHOD void subtract_fast_and_vertical_flux()
     {
         const wr_complex *along = flux(G::SWAPPED, tick());
         const wr_complex *below = flux(2, level), *above = flux(2, level + 1);
         const wr_real rdz = wr_flux_rdz(&pass.args, component, level);
         const wr_real ka = nyquist_column() ? 0 : WR_REAL(pass.fluxes.layout.dka) * column.a;
-        wr_complex sum = {0, 0}, signed_sum = {0, 0};
-        column.template begin_from_mixed<Plain, FluxPlane>(
-            [&](wr_index at, unsigned row) {
-                const wr_complex rise =
-                    wr_difference(C::read(below + at), C::read(above + at), rdz);
-                sum = sum + rise;
-                if (C::REST % 2) // else all of a thread's rows have the parity of its first
-                    signed_sum = row % 2 ? signed_sum - rise : signed_sum + rise;
-                return rise + wr_derivative(ka, C::read(along + at));
-            },
-            C::line());
+        wr_complex sum = {0, 0}, signed_sum = {0, 0}, modes[KEPT];
+        column.template begin_from_mixed<Plain, FluxPlane>([&](wr_index at, unsigned row) {
+            const wr_complex rise = wr_difference(C::read(below + at), C::read(above + at), rdz);
+            sum = sum + rise;
+            if (C::REST % 2) // else all of a thread's rows have the parity of its first
+                signed_sum = row % 2 ? signed_sum - rise : signed_sum + rise;
+            return rise + wr_derivative(ka, C::read(along + at));
+        });
         if (C::REST % 2 == 0)
             signed_sum = WR_REAL(column.j % 2 ? -1 : 1) * sum;
         *partial_sums() = sum + quarter_turn<1>(signed_sum);
-    }
-
-    WR_METHOD void subtract_fast_and_vertical_flux()
-    {
-        wr_complex modes[KEPT];
-        column.template end_from_mixed<Plain>(C::line(), call.roots[WR_SLOW_AXIS][0], modes);
+        column.template end_from_mixed<Plain>(call.roots[WR_SLOW_AXIS][0], modes);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
             tendency[r] = tendency[r] - flux_scale() * modes[r];
@@ -143,27 +133,21 @@ struct Advance {
                !wr_is_edge(tick(), pass.fluxes.cells);
     }
 
-    WR_METHOD void load_slow_flux() const
+    WR_METHOD void subtract_slow_flux()
     {
         if (slow_flux_is_left_out()) {
             const wr_complex *across = flux_output(1 - G::LEFT_OUT, tick());
             const wr_complex *upright = flux_output(pass.fluxes.outputs - 1, tick());
-            column.template begin_from_mixed<Plain, FluxPlane>(
-                [&](wr_index at, unsigned) {
-                    return -1 * C::read(across + at) - C::read(upright + at);
-                },
-                C::line(PARKS));
+            column.template begin_from_mixed<Plain, FluxPlane>([&](wr_index at, unsigned) {
+                return -1 * C::read(across + at) - C::read(upright + at);
+            });
         } else {
             const wr_complex *plane = flux(!G::SWAPPED, tick());
             column.template begin_from_mixed<Plain, FluxPlane>(
-                [&](wr_index at, unsigned) { return C::read(plane + at); }, C::line(PARKS));
+                [&](wr_index at, unsigned) { return C::read(plane + at); });
         }
-    }
-
-    WR_METHOD void subtract_slow_flux()
-    {
         wr_complex modes[KEPT];
-        column.template end_from_mixed<Plain>(C::line(PARKS), call.roots[WR_SLOW_AXIS][0], modes);
+        column.template end_from_mixed<Plain>(call.roots[WR_SLOW_AXIS][0], modes);
         const wr_real step = nyquist_column() ? 0 : flux_scale() * WR_REAL(pass.fluxes.layout.dkb);
         WR_UNROLL
         for (int r = 0; r < KEPT; r++)
@@ -202,20 +186,26 @@ struct Advance {
 
     WR_METHOD void step()
     {
-        wr_complex *value = state(pass.args.value), *history = state(pass.args.history), next[KEPT];
-        WR_UNROLL
-        for (int r = 0; r < KEPT; r++)
-            next[r] =
-                holds_value(r) ? wr_drifted(&pass.args.frame, mode(r), tendency[r])
-                : IN_FRAME
-                    ? wr_frame_value(&pass.args.frame, mode(r), value[r * STRIDE], tendency[r])
-                    : wr_ab2_value(&pass.args.weights[component], mode(r), value[r * STRIDE],
-                                   tendency[r], history[r * STRIDE]);
+        wr_complex *value = state(pass.args.value), *history = state(pass.args.history);
+        wr_complex next[KEPT], before[KEPT];
         WR_UNROLL
         for (int r = 0; r < KEPT; r++) {
-            value[r * STRIDE] = next[r];
+            if (!holds_value(r))
+                next[r] = wr_read_once<0, true>(value + r * STRIDE);
             if (!IN_FRAME)
-                history[r * STRIDE] = tendency[r];
+                before[r] = wr_read_once<0, true>(history + r * STRIDE);
+        }
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++)
+            next[r] = holds_value(r) ? wr_drifted(&pass.args.frame, mode(r), tendency[r])
+                      : IN_FRAME ? wr_frame_value(&pass.args.frame, mode(r), next[r], tendency[r])
+                                 : wr_ab2_value(&pass.args.weights[component], mode(r), next[r],
+                                                tendency[r], before[r]);
+        WR_UNROLL
+        for (int r = 0; r < KEPT; r++) {
+            wr_write_through(value + r * STRIDE, next[r]);
+            if (!IN_FRAME)
+                wr_write_through(history + r * STRIDE, tendency[r]);
         }
     }
 
@@ -232,16 +222,8 @@ struct Advance {
         if (IN_FRAME && column.active)
             renew_history();
         wr_barrier();
-        load_fast_and_vertical_flux();
-        if (PARKS && !only_nyquist)
-            load_slow_flux();
-        Plain::template middle<-1, 1 + PARKS, C::THREADS>(call.roots[WR_SLOW_AXIS][0]);
         subtract_fast_and_vertical_flux();
         wr_barrier();
-        if (!PARKS && !only_nyquist) {
-            load_slow_flux();
-            Plain::template middle<-1, 1, C::THREADS>(call.roots[WR_SLOW_AXIS][0]);
-        }
         if (!only_nyquist)
             subtract_slow_flux();
         if (column.j == 0)

@@ -37,9 +37,9 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
         active = first_column + wr_thread() % LANES < columns;
     }
 
-    WR_INLINE wr_complex *line(int number = 0)
+    WR_INLINE wr_complex *line()
     {
-        return shared_values() + number * LineOf<false>::SIZE + wr_thread() % LANES;
+        return shared_values() + wr_thread() % LANES;
     }
 
     WR_METHOD int wave(int r) const
@@ -73,7 +73,7 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
     }
 
     // Neighbouring parts become neighbouring rows, so the rows are paired after the first stage.
-    template <class L, class Plane>
+    template <class L, class Plane, bool STREAMS>
     WR_METHOD void to_mixed(const wr_complex *modes, const wr_complex *roots, wr_complex *plane,
                             wr_stripes idle) const
     {
@@ -98,23 +98,24 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
                 Turn::to_points(line(), item, points);
                 WR_UNROLL
                 for (int r = 0; r < L::LAST; r++)
-                    if (!is_among<L>(idle, t, r))
+                    if (STREAMS)
+                        wr_write_through(to + r * L::POINT_STRIDE * Plane::WIDTH, points[r]);
+                    else if (!is_among<L>(idle, t, r))
                         to[r * L::POINT_STRIDE * Plane::WIDTH] = points[r];
             }
         }
     }
 
     // Where a block's share of a tile is shorter than a run, the next block has the rest.
-    WR_INLINE wr_complex read(const wr_complex *address)
+    template <bool FLEETING = false> WR_INLINE wr_complex read(const wr_complex *address)
     {
-        return wr_read_once<(G::TILE * G::GROUP * sizeof *address < WR_RUN_BYTES ? WR_RUN_BYTES
-                                                                                 : 0)>(address);
+        constexpr bool SHORT = G::TILE * G::GROUP * sizeof *address < WR_RUN_BYTES;
+        return wr_read_once<(SHORT ? WR_RUN_BYTES : 0), FLEETING>(address);
     }
 
     // value(offset, row) gives a value of the plane. A forward transform starts here.
     template <class L, class Plane, class Value>
-    WR_METHOD void begin_from_mixed(Value value, wr_complex *into, int turn = 0,
-                                    wr_stripes idle = 0) const
+    WR_METHOD void begin_from_mixed(Value value, int turn = 0, wr_stripes idle = 0) const
     {
         WR_NO_UNROLL
         for (unsigned item = j; item < TurnOf<L>::POINT_STRIDE; item += REST) {
@@ -126,8 +127,14 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
                 points[r] = is_among<L>(idle, t, r)
                                 ? wr_complex{0, 0}
                                 : value(first + r * L::POINT_STRIDE * Plane::WIDTH, t);
-            TurnOf<L>::from_points(points, into, item);
+            TurnOf<L>::from_points(points, line(), item);
         }
+    }
+
+    template <class L> WR_METHOD void end_turn(const wr_complex *roots, wr_complex *parts) const
+    {
+        TurnOf<L>::template middle<-1, 1, THREADS>(roots);
+        TurnOf<L>::load_parts(line(), j, parts);
     }
 
     // The modes come out unnormalised, and twice too large.
@@ -142,13 +149,12 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
         L::to_modes(parts, roots[j], modes);
     }
 
-    // For a plain line, which takes one turn, after its middle stages.
+    // For a plain line, which takes one turn.
     template <class L>
-    WR_METHOD void end_from_mixed(const wr_complex *from, const wr_complex *roots,
-                                  wr_complex *modes) const
+    WR_METHOD void end_from_mixed(const wr_complex *roots, wr_complex *modes) const
     {
         wr_complex parts[L::PARTS];
-        L::load_parts(from, j, parts);
+        end_turn<L>(roots, parts);
         join_parts<L>(parts, roots, modes);
     }
 
@@ -156,15 +162,17 @@ template <class G, class R, int LANES, int BUNDLE, int TURNS> struct Columns {
     WR_METHOD void from_plane(const wr_complex *plane, const wr_complex *roots, wr_complex *modes,
                               wr_stripes idle = 0) const
     {
-        const auto value = [&](wr_index at, unsigned) { return read(plane + at); };
+        // A source is read once, and should leave the cache to the fluxes, which blocks share.
+        const auto value = [&](wr_index at, unsigned) {
+            return read<L::PARTS != KEPT>(plane + at);
+        };
         wr_complex parts[L::PARTS];
         WR_UNROLL
         for (int turn = 0; turn < L::PARTS / TurnOf<L>::PARTS; turn++) {
             if (turn > 0)
                 wr_barrier();
-            begin_from_mixed<L, Plane>(value, line(), turn, idle);
-            TurnOf<L>::template middle<-1, 1, THREADS>(roots);
-            TurnOf<L>::load_parts(line(), j, parts + turn * TurnOf<L>::PARTS);
+            begin_from_mixed<L, Plane>(value, turn, idle);
+            end_turn<L>(roots, parts + turn * TurnOf<L>::PARTS);
         }
         join_parts<L>(parts, roots, modes);
     }
@@ -200,7 +208,10 @@ WR_INLINE void inverse_field(const wr_fused_call &call, int job, const C &column
                 modes[r] = wr_derivative(G::SWAPPED ? mode.kx : mode.ky, modes[r]);
         }
     });
-    column.template to_mixed<L, Plane>(
+    // The many fields of a time advance would push the wind out of the cache between its uses.
+    constexpr bool STREAMS =
+        SHAPE.reach > 0 && G::TILE * G::GROUP * sizeof(wr_complex) >= WR_RUN_BYTES;
+    column.template to_mixed<L, Plane, STREAMS>(
         modes, call.roots[WR_SLOW_AXIS][SHAPE.padded],
         Plane::plane(pass.in, column.step * wr_mixed_inputs(SHAPE) + field), Job::idle(pass));
 }

@@ -46,7 +46,9 @@ static unsigned row_blocks(const wr_grid_plan *grid, const wr_kernel *k, const w
         wr_busy_rows(stage->passes->idle, grid->length[WR_SLOW_AXIS][shape.padded]) / grid->tile;
     const int runs = tiles * wr_ceil_div(stage->passes->ticks, 1 + shape.reach);
     const int wave = wr_max_int(grid->limits.multiprocessors * k->resident / team, 1);
-    return wr_min_int(wave, runs) * team;
+    /* Equally many for each tile go up the levels abreast, which memory serves a little faster. */
+    const bool abreast = !shape.padded && wave % tiles <= wave / 25;
+    return wr_min_int(abreast ? wave - wave % tiles : wave, runs) * team;
 }
 
 static unsigned blocks_for(const wr_grid_plan *grid, const wr_kernel *k, const wr_stage *stage)

@@ -17,7 +17,7 @@ void wr_stage_name(const wr_stage *stage, char name[WR_STAGE_NAME_SIZE])
     {                                                                                              \
         &(plan)->first, &(plan)->second, &(plan)->third, &(plan)->last, &(plan)->width,            \
             &(plan)->resident, &(plan)->bundle, &(plan)->prefetch, &(plan)->fetch, &(plan)->split, \
-            &(plan)->mirror, &(plan)->parks, NULL                                                  \
+            &(plan)->mirror, NULL                                                                  \
     }
 
 void wr_format_plan(wr_kernel_plan plan, char text[WR_PLAN_TEXT_SIZE])

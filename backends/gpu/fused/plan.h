@@ -17,14 +17,14 @@ typedef struct wr_grid_plan {
     int group_shift, tile; /* see fused::Grid */
 } wr_grid_plan;
 
-/* The members up to `parks` can be overridden, in this order: see overrides.h. */
+/* The members up to `mirror` can be overridden, in this order: see overrides.h. */
 typedef struct wr_kernel_plan {
     int first, second, third, last; /* radices; for WR_PROJECT, `first` is the levels of a thread */
     int width;    /* a block's columns, or its modes for WR_PROJECT, or its threads for WR_POINTS */
     int resident; /* blocks on a multiprocessor that the compiler must leave room for */
     int bundle;   /* see fused::Columns */
-    int prefetch, fetch, split, mirror; /* see fused::Rows; `split` is also Columns' TURNS */
-    int parks;                          /* see fused::Project and fused::Advance */
+    int prefetch, fetch, split,
+        mirror; /* see fused::Rows; Project has the first too, and `split` is Columns' TURNS */
     int padded_first;
     wr_launch_shape shape;
 } wr_kernel_plan;

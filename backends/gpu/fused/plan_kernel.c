@@ -16,6 +16,7 @@ enum {
     MOST_RESIDENT = 16,          /* blocks on a multiprocessor */
     BLOCK_OVERHEAD_BYTES = 1024, /* of shared memory */
     ENOUGH_THREADS = 256,        /* on a multiprocessor, to hide the latency */
+    TIGHT_THREADS = 384,         /* on one, below which registers are counted closely */
     USUAL_MODES = 16,            /* that a thread of a column kernel holds */
     LEAN_RADIX = 16,             /* beyond which an advance's middle stage spills */
     SHALLOW_CELLS = 128          /* up to which a projection wants half the levels a thread */
@@ -45,7 +46,8 @@ enum {
 
 #define LONE_BLOCK_FACTOR 1.15 /* nothing runs while its threads wait at a barrier */
 #define WIDE_RADIX_FACTOR 1.06
-#define PARKING_COST 0.5 /* beside 1 for runs of half the length */
+#define SECOND_PHASE_FACTOR 1.06
+#define FOURTH_STAGE_FACTOR 1.1 /* for a padded term, which shared memory already holds back */
 
 static double stage_work(int radix)
 {
@@ -153,6 +155,19 @@ static int fetch_rounds(const wr_stage *stage, const wr_kernel_plan *plan)
     return wr_ceil_div(wr_term_width(stage->jobs->shape) * rest_of(plan), plan->width);
 }
 
+/* For `values` in registers, or nearly. In double precision that is worth a block. */
+static bool make_room(const wr_grid_plan *grid, wr_kernel_plan *plan, int values)
+{
+    wr_kernel_plan fewer = *plan;
+    const int least =
+        grid->complex_bytes == 16 ? wr_ceil_div(ENOUGH_THREADS, plan->width) : plan->resident;
+    while (registers_for(grid, values) > registers_at_hand(grid, &fewer) + REGISTER_GRAIN)
+        if (--fewer.resident < least)
+            return false;
+    *plan = fewer;
+    return true;
+}
+
 /* A tick's loads are fetched ahead, all or the first, if the registers allow it beside `held`
  * values; a single round is worth a few spills. Hints to the cache serve for the rest, but only
  * delay a term that is busy with its stores, and split rows overflow the cache. */
@@ -164,13 +179,18 @@ static void choose_lookahead(const wr_grid_plan *grid, const wr_stage *stage, wr
     const int room = spare / (plan->first * grid->complex_bytes / REGISTER_BYTES);
     const int rounds = fetch_rounds(stage, plan);
     const bool waits_for_loads = shape.carried > 0 || shape.outputs == 0;
-    const bool nearly_fits = registers_for(grid, held + plan->first - ROW_TEMPORARIES) <=
-                             registers_at_hand(grid, plan) + REGISTER_GRAIN;
-    const bool squeezes =
-        rounds == 1 && nearly_fits && waits_for_loads && !shape.padded && !is_amd(grid);
+    const bool squeezes = rounds == 1 && waits_for_loads && !shape.late_inputs && !shape.padded &&
+                          !is_amd(grid) &&
+                          make_room(grid, plan, held + plan->first - ROW_TEMPORARIES);
     plan->fetch = shape.late_inputs > 0 ? 0 : room >= rounds || squeezes ? rounds : room > 0;
     const bool unfetched = plan->fetch < (shape.padded ? rounds : 1);
     plan->prefetch = plan->split == 1 && (shape.inputs == 0 || (waits_for_loads && unfetched));
+}
+
+/* AMD's compiler spills too readily to be given more. */
+static bool is_short_of_threads(const wr_grid_plan *grid, const wr_kernel_plan *plan)
+{
+    return plan->width * plan->resident < TIGHT_THREADS && !is_amd(grid);
 }
 
 static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
@@ -187,9 +207,17 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
         wr_max_int(wr_max_int(parts, plan->first), wr_max_int(plan->second, plan->third));
     /* At the points, inputs die as outputs are born. */
     const int busy = (wr_term_width(shape) - shape.late_inputs + shape.outputs) * plan->last / 2;
-    const int registers = registers_for(grid, carried + wr_max_int(busy, widest + ROW_TEMPORARIES));
+    int registers = registers_for(grid, carried + wr_max_int(busy, widest + ROW_TEMPORARIES));
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
+    /* With few threads, another block is worth a tight fit. The first stage has zeros for its
+     * padding, and in a term of two phases for the modes beyond the filter. */
+    if (is_short_of_threads(grid, plan) && (shape.padded || shape.late_inputs)) {
+        const int lean =
+            shape.padded ? wr_max_int(plan->first, plan->second) + ROW_TEMPORARIES : widest;
+        registers = registers_for(grid, carried + wr_max_int(busy, lean));
+        fit_blocks(grid, plan, registers);
+    }
     choose_lookahead(grid, stage, plan,
                      carried + wr_max_int(widest + ROW_TEMPORARIES, shape.outputs ? 0 : 2 * busy));
     const int fields[] = {wr_term_width(shape) - shape.late_inputs, shape.late_inputs,
@@ -202,10 +230,15 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
                 wr_round_up(fields[n] * rest_of(plan), plan->width) * ROW_LOAD_WORK +
                 fields[n] * plan->width * plan->last *
                     (stage_work(plan->last) + ACCESS_WORK + POINT_WORK * plan->last);
+    if (shape.padded && plan->third > 1)
+        work *= FOURTH_STAGE_FACTOR;
     /* Each turn moves and shifts all the modes again. */
     if (plan->split > 1)
         work +=
             (wr_term_width(shape) + 2.0 * shape.outputs) * plan->first * rest_of(plan) * TURN_WORK;
+    /* Nothing is fetched ahead between two phases, so only other warps hide that wait. */
+    if (shape.late_inputs && is_short_of_threads(grid, plan))
+        work *= SECOND_PHASE_FACTOR;
     return work * plan->split * crowding(grid, plan, registers);
 }
 
@@ -260,9 +293,7 @@ static void shape_columns(const wr_grid_plan *grid, const wr_stage *stage, wr_ke
     const int threads = plan->width * rest_of(plan);
     const int sums = stage->kind == WR_ADVANCE ? threads * grid->complex_bytes : 0;
     /* Only a padded line takes turns, and a turn is no longer than the plain line beside it. */
-    const int longest =
-        has_padded_line(stage) && plan->split == 1 ? plan->padded_first : plan->first;
-    const int parts = wr_max_int(longest, (1 + plan->parks) * plan->first);
+    const int parts = has_padded_line(stage) && plan->split == 1 ? plan->padded_first : plan->first;
     const int line = parts * wr_line_pitch(rest_of(plan)) * grid->complex_bytes;
     plan->shape = (wr_launch_shape){threads, plan->width * line + sums};
 }
@@ -322,23 +353,21 @@ static int padded_first_for(const wr_grid_plan *grid, const wr_stage *stage, int
 static void shape_projection(const wr_grid_plan *grid, wr_kernel_plan *plan)
 {
     const int threads = plan->width * wr_ceil_div(grid->cells, plan->first);
-    plan->shape = (wr_launch_shape){threads, (3 + 2 * plan->parks * plan->first) * threads *
-                                                 grid->complex_bytes};
+    plan->shape = (wr_launch_shape){threads, 3 * threads * grid->complex_bytes};
 }
 
-/* All levels of a run of modes must fit in a multiprocessor's registers, unless some are parked. */
+/* All levels of a run of modes must fit in a multiprocessor's registers. */
 static double cost_of_projection(const wr_grid_plan *grid, wr_kernel_plan *plan)
 {
     shape_projection(grid, plan);
-    const int registers =
-        registers_for(grid, (plan->parks ? 3 : 6) * plan->first + (is_amd(grid) ? 4 : 0));
+    const int registers = registers_for(grid, 6 * plan->first + (is_amd(grid) ? 4 : 0));
     const int threads = wr_round_up(plan->shape.threads, grid->limits.warp);
     if (with_margin(grid, registers) * threads > grid->limits.registers ||
         !fit_blocks(grid, plan, registers))
         return HUGE_VAL;
     const double run = log2((double)plan->width * grid->complex_bytes / WR_RUN_BYTES);
-    return fabs(run) + fabs(log2(plan->first / (grid->cells > SHALLOW_CELLS ? 8.0 : 4.0))) +
-           PARKING_COST * plan->parks;
+    plan->prefetch = run < 0;
+    return fabs(run) + fabs(log2(plan->first / (grid->cells > SHALLOW_CELLS ? 8.0 : 4.0)));
 }
 
 /* The cheapest plans so far, in order. */
@@ -404,12 +433,11 @@ static void rank_transforms(const wr_grid_plan *grid, const wr_stage *stage, int
 static void rank_projections(const wr_grid_plan *grid, ranking *r)
 {
     for (int levels = 2; levels <= 8; levels *= 2)
-        for (int modes = 2; modes <= 2 * WR_RUN_BYTES / grid->complex_bytes; modes *= 2)
-            for (int parks = 0; parks < 2; parks++) {
-                wr_kernel_plan plan = {.first = levels, .width = modes, .parks = parks};
-                const double cost = cost_of_projection(grid, &plan);
-                enter(r, plan, cost);
-            }
+        for (int modes = 2; modes <= 2 * WR_RUN_BYTES / grid->complex_bytes; modes *= 2) {
+            wr_kernel_plan plan = {.first = levels, .width = modes};
+            const double cost = cost_of_projection(grid, &plan);
+            enter(r, plan, cost);
+        }
 }
 
 int wr_rank_plans(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plans, int room)
@@ -457,7 +485,9 @@ int wr_vary_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan
         plans[count++].fetch = base.fetch ? 0 : rounds;
         if (rounds > 1)
             plans[count++].fetch = base.fetch == 1 ? 2 : 1;
-    } else if (stage->kind != WR_PROJECT) {
+    } else if (stage->kind == WR_PROJECT) {
+        plans[count++].prefetch ^= 1;
+    } else {
         if (base.bundle > 1)
             plans[count++].bundle = wr_ceil_div(base.bundle, 2);
         const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), base.width);

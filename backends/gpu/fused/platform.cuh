@@ -19,36 +19,78 @@ WR_INLINE void wr_prefetch(const void *address)
 
 // Reads memory that is needed only once, leaving the first-level cache to the tables. The
 // second-level cache also takes in the AROUND bytes that it lies in, for other blocks: 0, 128 or
-// 256.
-template <int AROUND, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
+// 256. It drops them before all else if they are FLEETING.
+template <int AROUND, bool FLEETING = false, class Complex>
+WR_INLINE Complex wr_read_once(const Complex *address)
 {
+    constexpr bool HINTED = __CUDA_ARCH__ >= 800;
+    unsigned long long policy = 0;
+    if constexpr (HINTED && FLEETING)
+        asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
     Complex z;
-#define WR_LOAD(how, kind)                                                                         \
-    asm volatile("ld.global.cg" how " {%0, %1}, [%2];"                                             \
+#define WR_LOAD(how, kind, more)                                                                   \
+    asm volatile("ld.global.cg" how " {%0, %1}, [%2]" more ";"                                     \
                  : kind(z.re), kind(z.im)                                                          \
-                 : "l"(address)                                                                    \
+                 : "l"(address), "l"(policy)                                                       \
                  : "memory")
-#define WR_LOAD_PAIR(hint)                                                                         \
+#define WR_LOAD_PAIR(hint, more)                                                                   \
     if constexpr (sizeof z == 16)                                                                  \
-        WR_LOAD(hint ".v2.f64", "=d");                                                             \
+        WR_LOAD(hint ".v2.f64", "=d", more);                                                       \
     else                                                                                           \
-        WR_LOAD(hint ".v2.f32", "=f")
-    if constexpr (AROUND == 0 || __CUDA_ARCH__ < 800) {
-        WR_LOAD_PAIR("");
+        WR_LOAD(hint ".v2.f32", "=f", more)
+#define WR_LOAD_AROUND(hint)                                                                       \
+    if constexpr (HINTED && FLEETING) {                                                            \
+        WR_LOAD_PAIR(".L2::cache_hint" hint, ", %3");                                              \
+    } else {                                                                                       \
+        WR_LOAD_PAIR(hint, "");                                                                    \
+    }
+    if constexpr (AROUND == 0 || !HINTED) {
+        WR_LOAD_AROUND("")
     } else if constexpr (AROUND == 128) {
-        WR_LOAD_PAIR(".L2::128B");
+        WR_LOAD_AROUND(".L2::128B")
     } else {
-        WR_LOAD_PAIR(".L2::256B");
+        WR_LOAD_AROUND(".L2::256B")
     }
     return z;
+}
+
+// An ordinary read, for which the second-level cache takes in the 128 bytes that it lies in.
+template <class Complex> WR_INLINE Complex wr_read_with_run(const Complex *address)
+{
+    Complex z;
+    if constexpr (__CUDA_ARCH__ < 800)
+        z = *address;
+    else if constexpr (sizeof z == 16)
+        asm("ld.global.L2::128B.v2.f64 {%0, %1}, [%2];" : "=d"(z.re), "=d"(z.im) : "l"(address));
+    else
+        asm("ld.global.L2::128B.v2.f32 {%0, %1}, [%2];" : "=f"(z.re), "=f"(z.im) : "l"(address));
+    return z;
+}
+
+// Writes what nothing will read while it could still be in a cache.
+template <class Complex> WR_INLINE void wr_write_through(Complex *address, Complex z)
+{
+    if constexpr (sizeof z == 16)
+        asm volatile("st.global.cs.v2.f64 [%0], {%1, %2};" ::"l"(address), "d"(z.re), "d"(z.im)
+                     : "memory");
+    else
+        asm volatile("st.global.cs.v2.f32 [%0], {%1, %2};" ::"l"(address), "f"(z.re), "f"(z.im)
+                     : "memory");
 }
 
 #include "fused/root.cuh"
 #else
 #define WR_IN_PLACE
-template <int, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
+template <int, bool = false, class Complex> WR_INLINE Complex wr_read_once(const Complex *address)
 {
     return *address;
+}
+
+#define wr_read_with_run(address) (*(address))
+
+template <class Complex> WR_INLINE void wr_write_through(Complex *address, Complex z)
+{
+    *address = z;
 }
 
 // HIP's launch bounds count wavefronts on each of a compute unit's four SIMDs, not blocks.

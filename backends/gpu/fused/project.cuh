@@ -10,9 +10,9 @@
 namespace fused
 {
 
-// A block takes MODES modes that are neighbours in memory. To fit more of them in the registers, it
-// PARKS u and v in shared memory during the sweeps.
-template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project {
+// A block takes MODES modes that are neighbours in memory. With many levels they are less than a
+// run, and a block may PREFETCH the rest of it for the next ones.
+template <class G, int CELLS, int LEVELS, int MODES, bool PREFETCH> struct Project {
     static constexpr int THREADS = MODES * wr_ceil_div(CELLS, LEVELS);
     static constexpr int COLUMNS = G::NA / 2 + 1, SPARE = COLUMNS % G::GROUP;
 
@@ -72,13 +72,17 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project 
         wr_real pivot[LEVELS];
         pivot[0] = stored_pivot(0);
         pivot[LEVELS - 1] = first + LEVELS >= CELLS ? stored_pivot(LEVELS - 1) : 0;
-        wr_complex old[LEVELS][WR_PROJECTED], phi[LEVELS];
+        wr_complex old[LEVELS][3], phi[LEVELS];
         const wr_complex lowest_w = *wr_coefficient(a->velocity[2], first, mode.index);
         WR_UNROLL
         for (int l = 0; l < LEVELS; l++) {
             WR_UNROLL
-            for (int value = 0; value < 3; value++)
-                old[l][value] = wr_load_unprojected(a, value, level(l), mode.index);
+            for (int axis = 0; axis < 3; axis++) {
+                const wr_complex *value = wr_projected_value(a, axis, level(l), mode.index);
+                old[l][axis] = PREFETCH ? wr_read_with_run(value) : *value;
+            }
+            if (a->per_last_pressure != 0)
+                wr_prefetch(wr_coefficient(a->pressure, level(l), mode.index));
         }
         double latest = pivot[0];
         WR_UNROLL
@@ -86,10 +90,6 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project 
             latest = wr_next_pivot(a->column, mode, level(l), latest);
             pivot[l] = first + l < CELLS - 1 ? WR_REAL(latest) : exists(l) ? pivot[LEVELS - 1] : 0;
         }
-        wr_complex *parked = shared_values() + 3 * THREADS + wr_thread();
-        WR_UNROLL
-        for (int l = 0; l < PARKS * LEVELS; l++)
-            parked[2 * l * THREADS] = old[l][0], parked[(2 * l + 1) * THREADS] = old[l][1];
         WR_UNROLL
         for (int l = 0; l < LEVELS; l++)
             phi[l] = pivot[l] * wr_divergence(mode, old[l][0], old[l][1],
@@ -100,21 +100,26 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project 
             phi, [&](int l) { return wr_downward_slope(a->column, level(l), pivot[l]); });
         const auto finish = [&](auto store) {
             WR_UNROLL
-            for (int l = 0; l < LEVELS; l++) {
-                old[l][3] = wr_load_unprojected(a, 3, level(l), mode.index);
-                if (PARKS)
-                    old[l][0] = parked[2 * l * THREADS], old[l][1] = parked[(2 * l + 1) * THREADS];
-            }
-            WR_UNROLL
-            for (int l = 0; l < LEVELS; l++) {
+            for (int l = 0; l < LEVELS; l++)
                 wr_project_values(a, mode, level(l), phi[l],
                                   l + 1 < LEVELS ? phi[wr_min_int(l + 1, LEVELS - 1)] : above,
                                   old[l]);
+            if (a->stores_velocity) {
                 WR_UNROLL
-                for (int value = 0; value < WR_PROJECTED; value++)
-                    if (exists(l) && (value < 3 ? a->stores_velocity : a->stores_pressure))
-                        store(wr_projected_value(a, value, first + l, mode.index), old[l][value]);
+                for (int value = 0; value < 3 * LEVELS; value++)
+                    if (exists(value / 3))
+                        store(wr_projected_value(a, value % 3, first + value / 3, mode.index),
+                              old[value / 3][value % 3]);
             }
+            if (!a->stores_pressure)
+                return;
+            WR_UNROLL
+            for (int l = 0; l < LEVELS; l++)
+                phi[l] = wr_new_pressure(a, level(l), mode.index, phi[l]);
+            WR_UNROLL
+            for (int l = 0; l < LEVELS; l++)
+                if (exists(l))
+                    store(wr_coefficient(a->pressure, first + l, mode.index), phi[l]);
         };
         if (n >= COLUMNS * G::NB)
             return;
@@ -122,7 +127,7 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PARKS> struct Project 
         const wr_layout layout = G::layout(a->layout);
         const int rows_to_twin = wr_twin_row(layout, mode.b) - mode.b;
         if (mode.copies == 2)
-            finish([](wr_complex *to, wr_complex z) { *to = z; });
+            finish([](wr_complex *to, wr_complex z) { wr_write_through(to, z); });
         else if (rows_to_twin >= 0)
             finish([&](wr_complex *to, wr_complex z) {
                 *to = z;

@@ -41,5 +41,6 @@ WR_QUICK float wr_divide(float x, float y)
     return fmaf(fmaf(-y, quotient, x), estimate, quotient);
 }
 
+#define wr_reciprocal(y) (wr_divide)(1.0, y)
 #define wr_sqrt(x) wr_sqrt(WR_REAL(x))
 #define wr_divide(x, y) wr_divide(WR_REAL(x), WR_REAL(y))

@@ -240,6 +240,15 @@ struct Rows {
         }
     }
 
+    // Memory would have to read a sector in order to write a part of it.
+    WR_INLINE void fill_nyquist_sectors(wr_complex *rows, Place at)
+    {
+        constexpr unsigned SECTOR = 32 / sizeof *rows;
+        if (G::NA / 2 % SECTOR == 0 && SECTOR <= G::GROUP && at.j < 2 * SECTOR && at.j % SECTOR > 0)
+            rows[OutPlane::column_offset(G::NA / 2 + at.j % SECTOR) + at.j / SECTOR * G::GROUP] = {
+                0, 0};
+    }
+
     WR_METHOD void store_lines(int tick, unsigned lines) const
     {
         wr_complex *slot = output_planes(tick) + OutPlane::row_offset(2 * pair);
@@ -269,6 +278,8 @@ struct Rows {
                 to[G::GROUP] = wr_conj(modes[0]);
             if (at.j == 0 && Job::OUT_A > G::NA / 2)
                 to[OutPlane::column_offset(G::NA / 2)] = wr_conj(modes[KEPT / 2]);
+            if (Job::OUT_A > G::NA / 2)
+                fill_nyquist_sectors(to, at);
         }
     }
 

@@ -43,13 +43,13 @@ static void write_body(FILE *text, const wr_grid_plan *grid, const wr_stage *sta
         (void)fprintf(text, "forward<G, C, Job0>(call)");
         break;
     case WR_ADVANCE:
-        (void)fprintf(text, "Advance<G, C, %d, %d, %d, %d, %d>(call).run()",
+        (void)fprintf(text, "Advance<G, C, %d, %d, %d, %d>(call).run()",
                       grid->length[WR_FAST_AXIS][1], grid->length[WR_SLOW_AXIS][1],
-                      stage->jobs->in_frame, stage->jobs[1].shape.traceless, plan->parks);
+                      stage->jobs->in_frame, stage->jobs[1].shape.traceless);
         break;
     case WR_PROJECT:
         (void)fprintf(text, "Project<G, %d, %d, %d, %d>::run(call)", grid->cells, plan->first,
-                      plan->width, plan->parks);
+                      plan->width, plan->prefetch);
         break;
     }
 }

@@ -184,15 +184,27 @@ static wr_status size_window(update *u)
     return WR_OK;
 }
 
+/* See wr_lagrangian_relax_at. */
+static wr_box bricks_of(wr_box points)
+{
+    const int bricks =
+        wr_ceil_div(points.ni, WR_BRICK_WIDTH) * wr_ceil_div(points.nj, WR_BRICK_ROWS);
+    const int layers = wr_ceil_div(points.nk, WR_BRICK_LEVELS);
+    return (wr_box){WR_BRICK_WIDTH, bricks * WR_BRICK_ROWS, layers, 0,
+                    .reals_moved = points.reals_moved * points.nk / layers};
+}
+
 static wr_status relax_levels(void *context, wr_levels levels)
 {
     update *u = context;
     wr_spectral *spectral = spectral_of(u->lagrangian);
+    u->args.first_level = levels.first;
+    u->args.end_level = wr_levels_end(levels);
     u->args.window_floor = wr_max_int(levels.first - u->reach, 0);
     wr_device *device = spectral->device;
     const wr_box box = wr_point_box(spectral, levels, 4 + 6 * u->args.scales);
     if (!spectral->fused || !device->info.cpu_threads)
-        return wr_launch(device, WR_KERNEL_lagrangian_relax, box, &u->args);
+        return wr_launch(device, WR_KERNEL_lagrangian_relax, bricks_of(box), &u->args);
     wr_box runs = box;
     runs.ni = wr_ceil_div(box.ni, WR_FETCHED_TOGETHER);
     runs.reals_moved = box.reals_moved * box.ni / runs.ni;

@@ -30,7 +30,8 @@ typedef struct wr_lagrangian_relax_args {
     double seed_cs2; /* if not 0, the averages start afresh with this ratio */
     double inset[2]; /* of the end levels from the floor and the top, in cells */
     bool free_slip[2];
-    int window_floor; /* the lowest old level that is still whole */
+    int first_level, end_level; /* of the launch */
+    int window_floor;           /* the lowest old level that is still whole */
 
     /* With an inflow; see wr_heed_inflow. Without one the data is null. */
     wr_planes strain_size;
@@ -274,12 +275,26 @@ WR_INLINE void wr_relax_averages(const wr_lagrangian_relax_args *a, int scales, 
     *wr_value(a->cs2, level, point) = wr_max(tiny, wr_divide(narrow, wr_max(beta, WR_REAL(0.125))));
 }
 
-WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, int j, int level)
+/* The points of a brick depart to much the same places, which a GPU then finds in its nearest
+ * cache. */
+enum { WR_BRICK_WIDTH = 32, WR_BRICK_ROWS = 4, WR_BRICK_LEVELS = 4 };
+
+/* Item (i, j, k) is a column of a brick: j runs through its rows and then through a plane's bricks,
+ * and k counts bricks from the first level. */
+WR_INLINE void wr_lagrangian_relax_at(const wr_lagrangian_relax_args *a, int i, int j, int k)
 {
-    const wr_point point = wr_point_at(a->layout, i, j);
-    wr_real source[WR_AVERAGES], average[WR_AVERAGES];
-    wr_load_sources(a, point.index, level, source); /* first, to arrive with the wind */
-    wr_fetch_upstream(a, point, level, average);
-    wr_prepare_averages(a, point, level, source, average);
-    wr_relax_averages(a, a->scales, point.index, level, source, average);
+    const int across = wr_ceil_div(a->layout.na, WR_BRICK_WIDTH), brick = j / WR_BRICK_ROWS;
+    const int column = brick % across * WR_BRICK_WIDTH + i;
+    const int row = brick / across * WR_BRICK_ROWS + j % WR_BRICK_ROWS;
+    if (column >= a->layout.na || row >= a->layout.nb)
+        return;
+    const wr_point point = wr_point_at(a->layout, column, row);
+    const int first = a->first_level + k * WR_BRICK_LEVELS;
+    for (int level = first; level < wr_min_int(first + WR_BRICK_LEVELS, a->end_level); level++) {
+        wr_real source[WR_AVERAGES], average[WR_AVERAGES];
+        wr_fetch_upstream(a, point, level, average);
+        wr_load_sources(a, point.index, level, source);
+        wr_prepare_averages(a, point, level, source, average);
+        wr_relax_averages(a, a->scales, point.index, level, source, average);
+    }
 }

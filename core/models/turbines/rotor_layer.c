@@ -235,12 +235,12 @@ static wr_status force_slab(void *context, wr_levels slab)
 {
     const slab_work *work = context;
     const wr_rotor_layer *layer = work->layer;
-    const wr_spectral *spectral = layer->flow->spectral;
+    wr_spectral *spectral = layer->flow->spectral;
     const wr_planes force[3] = {room_for(work, 0, slab), room_for(work, 1, slab),
                                 room_for(work, 2, slab)};
     if (slab.first == layer->levels.first)
-        WR_TRY(wr_zero(spectral->device, work->room.data,
-                       wr_planes_bytes(spectral, 3 * layer->depth)));
+        WR_TRY(wr_clear_for_analysis(spectral, work->room, (wr_levels){0, 3 * layer->depth},
+                                     layer->idle));
     WR_TRY(
         deposit(layer, slab, force, work->purpose == UNSHARE ? WR_CLAIM_POINT : WR_ADD_TO_PLANE));
     if (work->purpose == PUSH)
