@@ -123,21 +123,21 @@ static wr_status solve(wr_flow *flow, wr_projection projection)
     return wr_interfaces_solve(&flow->interfaces, sweep_in_turns, &(sweeps){flow, projection});
 }
 
+/* On several ranks the pressure's readers need not all come together for a solve. */
 static bool must_store_pressure(const wr_flow *flow)
 {
     const bool single = flow->spectral->device->real_bytes == sizeof(float);
-    return flow->pressure_transient > (single ? FLT_EPSILON : DBL_EPSILON);
+    return flow->spectral->ranks.count > 1 ||
+           flow->pressure_transient > (single ? FLT_EPSILON : DBL_EPSILON);
 }
 
 /* From a solenoidal field, an AB2 step's pressure is that of its tendency alone, plus a share of
- * whatever else the last one held. On several ranks it stays stored, as its readers need not all
- * come together for a solve. */
+ * whatever else the last one held. */
 wr_status wr_pressure_begin_step(wr_flow *flow)
 {
     const wr_weights w = flow->weights;
     const bool follows_history = !wr_in_frame(flow->config) && flow->solenoidal &&
-                                 w.now == w.pressure && !flow->slots.needs_pressure &&
-                                 flow->spectral->ranks.count == 1;
+                                 w.now == w.pressure && !flow->slots.needs_pressure;
     flow->pressure_transient =
         follows_history ? flow->pressure_transient * fabs(w.before / w.pressure) : 1;
     return must_store_pressure(flow) ? wr_flow_take_pressure(flow) : WR_OK;

@@ -55,7 +55,7 @@ typedef struct wr_term_slots {
     /* The floor's gradients are not linear in the wind. They are in its planes before the march. */
     bool curved_floor;
 
-    /* A model reads the pressure in a step, or changes the divergence other than by wr_flow_push.
+    /* A model reads the pressure in a step, or changes the divergence past the history.
      */
     bool needs_pressure;
     bool constrained; /* a model changes the velocity after the projection */

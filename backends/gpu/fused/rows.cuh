@@ -409,6 +409,7 @@ struct Rows {
     WR_METHOD void run()
     {
         constexpr unsigned TILE = G::TILE, TEAM = TILE / 2;
+        static_assert(wr_stripe_width(Job::ROWS) % TILE == 0, "a stripe must hold whole tiles");
         const wr_stripes idle = Job::idle(pass);
         const int rows = idle ? wr_busy_rows(idle, Job::ROWS) : Job::ROWS;
         const wr_index items = (wr_index)(rows / TILE) * pass.ticks;
