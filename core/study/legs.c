@@ -32,13 +32,27 @@ static double duration_of(const wr_spin_up *spin_up, wr_spin_up_goal goal, int l
                         : 3 * turnover;
 }
 
-/* The measured intensity over the estimated one, which depends little on the roughness. */
+/* The intensity to expect in a leg: the mean over the grounds of late. A new one takes about as
+ * long to be felt at a height as eddies six times as high take to turn over. */
+static double expected_intensity(const wr_spin_up *spin_up, const wr_air *air, int leg)
+{
+    const double memory = wr_turnover_time(air, 6 * air->height);
+    double sum = 0, left = memory;
+    for (int n = leg; n > 0; n--) {
+        const double felt = fmin(left, spin_up->legs[n].duration);
+        sum += felt * wr_intensity_over(air, spin_up->legs[n].roughness);
+        left -= felt;
+    }
+    return (sum + left * wr_intensity_over(air, spin_up->legs[0].roughness)) / memory;
+}
+
+/* The measured intensity over the expected one, which depends little on the roughness. */
 static double excess_intensity(const wr_spin_up *spin_up, const wr_air *air)
 {
     const int first = wr_max_int(1, spin_up->count - EVIDENCE);
     double sum = 0;
-    for (const wr_leg *leg = spin_up->legs + first; leg < spin_up->legs + spin_up->count; leg++)
-        sum += leg->intensity / wr_intensity_over(air, leg->roughness);
+    for (int leg = first; leg < spin_up->count; leg++)
+        sum += spin_up->legs[leg].intensity / expected_intensity(spin_up, air, leg);
     return sum / (spin_up->count - first);
 }
 

@@ -186,6 +186,7 @@ def test_the_spin_up_corrects_the_roughness_until_the_intensity_is_met(
     inflow = windrow.report("run", case)["inflow"]
     roughness = contents(case / "output" / "study.nc")["leg_roughness"]
     assert roughness[-1] != roughness[0]
+    assert max(roughness) < 1  # about 0.7 m is right; the lag of the turbulence must not add to it
     assert inflow["turbulence_intensity"] == pytest.approx(0.11, rel=0.1)
     assert inflow["speed"] == pytest.approx(8, rel=0.02)
     assert inflow["unevenness"] < 0.02
