@@ -42,8 +42,8 @@ static unsigned row_blocks(const wr_grid_plan *grid, const wr_kernel *k, const w
 {
     const wr_term_shape shape = stage->jobs->shape;
     const int team = grid->tile / 2;
-    const int tiles =
-        wr_busy_rows(stage->passes->idle, grid->length[WR_SLOW_AXIS][shape.padded]) / grid->tile;
+    const int rows = wr_busy_rows(stage->passes->idle, grid->length[WR_SLOW_AXIS][shape.padded]);
+    const int tiles = wr_max_int(rows / grid->tile, 1);
     const int runs = tiles * wr_ceil_div(stage->passes->ticks, 1 + shape.reach);
     const int wave = wr_max_int(grid->limits.multiprocessors * k->resident / team, 1);
     /* Equally many for each tile go up the levels abreast, which memory serves a little faster. */
