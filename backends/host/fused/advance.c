@@ -47,29 +47,26 @@ WR_INLINE void take_lane(variant v, const row *r, const state *s, wr_mode mode, 
         wr_set_lane(r->kept.source, lane, source);
 }
 
-/* One component on one block. */
+/* One component on a block's rows of one sign. */
 typedef struct block {
     wr_column_block fluxes;
-    const wr_block_row *source_rows;
-    wr_index source, flux[3]; /* from the first field of a row */
-    wr_kept_rows kept;
+    wr_block_rows rows;
+    row zeroth;
 } block;
 
-WR_INLINE row row_at(const block *b, const wr_block_row *modes)
+WR_INLINE row row_at(const block *b, wr_index n)
 {
-    const wr_index n = modes - b->fluxes.rows;
-    const wr_complex_lanes *fields = modes->fields;
-    return (row){b->source_rows[n].fields + b->source,
-                 {fields + b->flux[0], fields + b->flux[1], fields + b->flux[2]},
-                 {b->kept.vertical_flux + n, b->kept.level_tendency + n, b->kept.source + n}};
+    const row *r = &b->zeroth;
+    return (row){r->source + n,
+                 {r->flux[0] + n, r->flux[1] + n, r->flux[2] + n},
+                 {r->kept.vertical_flux + n, r->kept.level_tendency + n, r->kept.source + n}};
 }
 
 WR_INLINE void take_whole_rows(variant v, block b, state s)
 {
-    const wr_block_rows rows = wr_rows_of(&b.fluxes);
-    for (const wr_block_row *each = rows.whole; each < rows.end; each++) {
-        const wr_block_row modes = *each;
-        const row r = row_at(&b, each);
+    for (int n = b.rows.whole; n < b.rows.end; n++) {
+        const wr_block_row modes = wr_row_of(&b.fluxes, b.rows, n);
+        const row r = row_at(&b, n);
         WR_IN_LANES
         for (int lane = 0; lane < WR_LANES; lane++)
             take_lane(v, &r, &s, wr_lane_mode(&b.fluxes, modes, true, lane), lane);
@@ -78,12 +75,12 @@ WR_INLINE void take_whole_rows(variant v, block b, state s)
 
 WR_INLINE void take_rows(bool in_frame, bool on_faces, const block *b, const state *s)
 {
-    const wr_block_rows rows = wr_rows_of(&b->fluxes);
-    for (const wr_block_row *modes = rows.first; modes < rows.whole; modes++) {
-        const row r = row_at(b, modes);
+    for (int n = b->rows.first; n < b->rows.whole; n++) {
+        const wr_block_row modes = wr_row_of(&b->fluxes, b->rows, n);
+        const row r = row_at(b, n);
         for (int lane = 0; lane < b->fluxes.count; lane++)
             take_lane((variant){in_frame, on_faces, s->to}, &r, s,
-                      wr_lane_mode(&b->fluxes, *modes, false, lane), lane);
+                      wr_lane_mode(&b->fluxes, modes, false, lane), lane);
     }
     if (s->to)
         take_whole_rows((variant){in_frame, on_faces, true}, *b, *s);
@@ -95,11 +92,6 @@ void wr_advance_block(const wr_advance_args *args, int c, const wr_column_block 
                       const wr_column_block *fluxes, wr_kept_rows kept, wr_complex *to)
 {
     const int level = fluxes->tick - 1, *flux = args->flux[c];
-    const block b = {*fluxes,
-                     sources->rows,
-                     c * sources->stride,
-                     {flux[0] * fluxes->stride, flux[1] * fluxes->stride, flux[2] * fluxes->stride},
-                     kept};
     state s = {.to = to};
     if (to)
         s = (state){args->frame,
@@ -108,17 +100,25 @@ void wr_advance_block(const wr_advance_args *args, int c, const wr_column_block 
                     wr_coefficient(args->history[c], level, 0),
                     to,
                     wr_flux_rdz(args, c, level)};
-    if (to && fluxes->first == 0) {
-        const row mean = row_at(&b, fluxes->rows + fluxes->layout.nb / 2);
-        args->mean_flux_rise[level * args->components + c] = rise(&mean, &s, 0).re;
-    }
     const bool in_frame = args->frame.columns, on_faces = args->on_faces[c];
-    if (in_frame && on_faces)
-        take_rows(true, true, &b, &s);
-    else if (in_frame)
-        take_rows(true, false, &b, &s);
-    else if (on_faces)
-        take_rows(false, true, &b, &s);
-    else
-        take_rows(false, false, &b, &s);
+    for (int negative = 0; negative < 2; negative++) {
+        const wr_block_rows rows = wr_rows_of(fluxes, negative);
+        const wr_index stride = fluxes->stride;
+        const block b = {*fluxes,
+                         rows,
+                         {wr_rows_of(sources, negative).fields + c * sources->stride,
+                          {rows.fields + flux[0] * stride, rows.fields + flux[1] * stride,
+                           rows.fields + flux[2] * stride},
+                          kept}};
+        if (to && fluxes->first == 0 && !negative)
+            args->mean_flux_rise[level * args->components + c] = rise(&b.zeroth, &s, 0).re;
+        if (in_frame && on_faces)
+            take_rows(true, true, &b, &s);
+        else if (in_frame)
+            take_rows(true, false, &b, &s);
+        else if (on_faces)
+            take_rows(false, true, &b, &s);
+        else
+            take_rows(false, false, &b, &s);
+    }
 }

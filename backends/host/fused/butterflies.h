@@ -102,9 +102,14 @@ WR_INLINE wr_complex_lanes wr_twiddled(int sign, const wr_complex *twiddles, boo
     return wanted && n > 0 ? wr_turned(sign, twiddles[n - 1], z) : z;
 }
 
-/* In place, for the radix first x second: by Good and Thomas if they are coprime, and otherwise by
- * Cooley and Tukey. An inverse transform has its twiddles before, and a forward one after. */
-WR_INLINE void wr_butterfly(int first, int second, int sign, wr_complex_lanes *x, wr_index stride,
+typedef struct wr_strided {
+    wr_complex_lanes *start;
+    wr_index stride;
+} wr_strided;
+
+/* For the radix first x second: by Good and Thomas if they are coprime, else by Cooley and Tukey.
+ * An inverse transform has its twiddles before, and a forward one after. `to` may be `from`. */
+WR_INLINE void wr_butterfly(int first, int second, int sign, wr_strided from, wr_strided to,
                             const wr_complex *twiddles, bool twiddled)
 {
     const int radix = first * second;
@@ -116,7 +121,8 @@ WR_INLINE void wr_butterfly(int first, int second, int sign, wr_complex_lanes *x
         WR_UNROLL
         for (int n1 = 0; n1 < first; n1++) {
             const int n = (second * n1 + (coprime ? first : 1) * n2) % radix;
-            part[n1] = wr_twiddled(sign, twiddles, twiddled && sign > 0, n, x[n * stride]);
+            part[n1] =
+                wr_twiddled(sign, twiddles, twiddled && sign > 0, n, from.start[n * from.stride]);
         }
         wr_small_butterfly(first, sign, part);
         WR_UNROLL
@@ -130,8 +136,8 @@ WR_INLINE void wr_butterfly(int first, int second, int sign, wr_complex_lanes *x
         WR_UNROLL
         for (int n = 0; n < second; n++) {
             const int k = k1 + first * n;
-            x[k * stride] = wr_twiddled(sign, twiddles, twiddled && sign < 0, k,
-                                        half_done[k1][coprime ? k % second : n]);
+            to.start[k * to.stride] = wr_twiddled(sign, twiddles, twiddled && sign < 0, k,
+                                                  half_done[k1][coprime ? k % second : n]);
         }
     }
 }

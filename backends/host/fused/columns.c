@@ -86,14 +86,13 @@ static void transpose_squares(const wr_complex_lanes *from, wr_index from_step, 
 }
 
 /* Between one line of the task's block and its place in the mixed planes. */
-static void move_line(const wr_task *t, leg now, int field)
+static void move_line(const wr_task *t, leg now, int field, wr_complex_lanes *points)
 {
     const int columns = t->block.count, whole = t->nb / WR_LANES;
     const wr_index step = wr_mixed_row(t, 1, 0, 0) - t->mixed;
     const int counts[2] = {whole, t->nb % WR_LANES > 0}, rows[2] = {WR_LANES, t->nb % WR_LANES};
     for (int rest = 0; rest < 2; rest++) {
-        wr_complex_lanes *line =
-            t->block.fields + field * t->block.stride + (wr_index)rest * whole * WR_LANES;
+        wr_complex_lanes *line = points + (wr_index)rest * whole * WR_LANES;
         wr_complex_lanes *mixed = wr_mixed_row(t, rest * whole, now.slot, field) + t->block.first;
         if (now.to_points)
             transpose_squares(line, WR_LANES, rows[rest], mixed, step, columns, counts[rest]);
@@ -106,12 +105,12 @@ static void move_line(const wr_task *t, leg now, int field)
 static void clear_block(const wr_column_block *block, int fields)
 {
     const bool whole = block->count == WR_LANES;
-    const int *place = block->line->place, length = block->line->length;
+    const int length = block->line->length;
     const int first = whole ? wr_highest_wave(block) + 1 : 0;
     const int end = whole ? length + wr_lowest_wave(block) : length;
     for (wr_complex_lanes *line = block->fields; fields-- > 0; line += block->stride)
         for (int mode = first; mode < end; mode++)
-            line[place[mode]] = (wr_complex_lanes){0};
+            line[mode] = (wr_complex_lanes){0};
 }
 
 static void block_to_points(wr_worker *w, wr_task *t, leg now)
@@ -124,8 +123,9 @@ static void block_to_points(wr_worker *w, wr_task *t, leg now)
     clear_block(block, fields);
     t->loops->inputs(t->job->args, block);
     for (int field = 0; field < fields; field++) {
-        wr_line_to_points(t->column_line, block->fields + field * block->stride, &w->ahead);
-        move_line(t, now, field);
+        wr_line_to_points(t->column_line, block->fields + field * block->stride, w->values,
+                          &w->ahead);
+        move_line(t, now, field, w->values);
     }
 }
 
@@ -136,8 +136,9 @@ static void block_to_modes(wr_worker *w, wr_task *t, leg now)
     const int fields = fields_of(w, t, now);
     aim_block(t, now);
     for (int field = 0; field < fields; field++) {
-        move_line(t, now, field);
-        wr_line_to_modes(t->column_line, block->fields + field * block->stride, &w->ahead);
+        move_line(t, now, field, w->values);
+        wr_line_to_modes(t->column_line, w->values, block->fields + field * block->stride,
+                         &w->ahead);
     }
     if (fields == 0 || !wr_is_traceless(w, t, now.tick))
         return;
@@ -183,7 +184,7 @@ static void want_level_below(wr_worker *w, leg now)
     const wr_advance_args *args = w->part->march->advance;
     const ptrdiff_t row_bytes = w->part->march->layout.nb * (ptrdiff_t)sizeof(wr_complex_lanes);
     for (int c = 0; c < args->components; c++) {
-        if (now.slot == 0)
+        if (now.slot == 0 && w->part->pace.spills_far)
             wr_want(&w->ahead, kept_rows(w, now.block, c).vertical_flux,
                     (1 + args->on_faces[c]) * row_bytes, 0, 1);
         if (!wr_among(w->own, now.tick - 1))
@@ -205,6 +206,8 @@ static void want_start_of(wr_worker *w, leg next, const leg *before)
             if (wr_among(w->own, level))
                 want_modes(w, wr_coefficient(args->value[c], level, 0), next.block);
     }
+    if (!w->part->pace.spills_far)
+        return;
     for (const wr_task *t = w->tasks; t < w->tasks + march->job_count; t++) {
         const ptrdiff_t each = sizeof *t->mixed;
         const int fields = fields_of(w, t, next);

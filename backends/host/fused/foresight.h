@@ -20,13 +20,8 @@ typedef struct wr_strip_of_runs {
     ptrdiff_t run_bytes, stride, runs;
 } wr_strip_of_runs;
 
-/* What is left of the run in hand. A loop keeps a copy of it in registers. */
-typedef struct wr_run_left {
-    const char *next, *end;
-} wr_run_left;
-
 typedef struct wr_foresight {
-    wr_run_left left;
+    const char *next, *end; /* what is left of the run in hand */
     int current, count;
     ptrdiff_t fetches; /* that the strips take in all */
     int pace;          /* fetches for WR_PACE_VALUES of the values that butterflies take */
@@ -36,7 +31,7 @@ typedef struct wr_foresight {
 /* Drops whatever is left. */
 static inline void wr_foresight_clear(wr_foresight *ahead)
 {
-    ahead->left = (wr_run_left){NULL, NULL};
+    ahead->next = ahead->end = NULL;
     ahead->current = ahead->count = 0;
     ahead->fetches = 0;
     ahead->pace = 0;
@@ -64,26 +59,27 @@ WR_INLINE int wr_fetches_for(const wr_foresight *ahead, int radix)
 }
 
 /* False if the queue is empty. */
-WR_INLINE bool wr_take_run(wr_foresight *ahead, wr_run_left *left)
+WR_INLINE bool wr_take_run(wr_foresight *ahead)
 {
     if (ahead->current == ahead->count) {
         ahead->pace = 0;
         return false;
     }
     wr_strip_of_runs *strip = &ahead->strips[ahead->current];
-    *left = (wr_run_left){strip->start, strip->start + strip->run_bytes};
+    ahead->next = strip->start;
+    ahead->end = strip->start + strip->run_bytes;
     strip->start += strip->stride;
     ahead->current += --strip->runs == 0;
     return true;
 }
 
-WR_INLINE void wr_fetch(wr_foresight *ahead, wr_run_left *left, int fetches)
+WR_INLINE void wr_fetch(wr_foresight *ahead, int fetches)
 {
-    for (; fetches > 0; fetches--, left->next += WR_FETCH_BYTES) {
-        if (left->next >= left->end && !wr_take_run(ahead, left))
+    for (; fetches > 0; fetches--, ahead->next += WR_FETCH_BYTES) {
+        if (ahead->next >= ahead->end && !wr_take_run(ahead))
             return;
         /* The last byte of each line's worth: a run that starts within a line follows another. */
-        __builtin_prefetch(left->next + WR_CACHE_LINE - 1, 0, 2);
-        __builtin_prefetch(left->next + WR_FETCH_BYTES - 1, 0, 2);
+        __builtin_prefetch(ahead->next + WR_CACHE_LINE - 1, 0, 2);
+        __builtin_prefetch(ahead->next + WR_FETCH_BYTES - 1, 0, 2);
     }
 }

@@ -16,13 +16,19 @@ static inline int wr_line_work(const wr_line *line)
     return line->length * line->pass_count;
 }
 
-/* Complex lines, in place. Mode k lies at line->place[k]. */
-void wr_line_to_points(const wr_line *line, wr_complex_lanes *values, wr_foresight *ahead);
-void wr_line_to_modes(const wr_line *line, wr_complex_lanes *values, wr_foresight *ahead);
+/* Complex lines, both in natural order. The second overwrites the points. The two may be one
+ * line, and then mode k lies at line->place[k]. */
+void wr_line_to_points(const wr_line *line, wr_complex_lanes *modes, wr_complex_lanes *points,
+                       wr_foresight *ahead);
+void wr_line_to_modes(const wr_line *line, wr_complex_lanes *points, wr_complex_lanes *modes,
+                      wr_foresight *ahead);
 
 /* Real lines of twice line->length points, from and to their first `band` modes in natural order.
- * With `wavenumbers`, the first gives the derivative. The second overwrites the points. */
+ * With `wavenumbers`, the first gives the derivative. The second overwrites the points. `spare`
+ * is room for one complex line. */
 void wr_real_line_to_points(const wr_line *line, const wr_complex_lanes *modes, int band,
-                            const wr_real *wavenumbers, wr_lanes *points, wr_foresight *ahead);
+                            const wr_real *wavenumbers, wr_lanes *points, wr_complex_lanes *spare,
+                            wr_foresight *ahead);
 void wr_real_line_to_modes(const wr_line *line, wr_lanes *points, wr_real scale,
-                           wr_complex_lanes *modes, int band, wr_foresight *ahead);
+                           wr_complex_lanes *modes, int band, wr_complex_lanes *spare,
+                           wr_foresight *ahead);

@@ -60,16 +60,18 @@ WR_INLINE int point_of(wr_term_shape shape, const wr_point_run *run, int i)
     {                                                                                              \
         if (!(present))                                                                            \
             return;                                                                                \
-        const wr_block_rows rows = wr_rows_of(given_block);                                        \
-        for (const wr_block_row *row = rows.first; row < rows.whole; row++)                        \
-            name##_##function##_by_lane(given, given_block, *row);                                 \
         const wr_##name##_args args = *(const wr_##name##_args *)given;                            \
         const wr_column_block block = *given_block;                                                \
-        for (const wr_block_row *each = rows.whole; each < rows.end; each++) {                     \
-            const wr_block_row row = *each;                                                        \
-            WR_IN_LANES                                                                            \
-            for (int lane = 0; lane < WR_LANES; lane++)                                            \
-                at_lane(&args, &block, row, true, lane);                                           \
+        for (int negative = 0; negative < 2; negative++) {                                         \
+            const wr_block_rows rows = wr_rows_of(&block, negative);                               \
+            for (int b = rows.first; b < rows.whole; b++)                                          \
+                name##_##function##_by_lane(given, given_block, wr_row_of(&block, rows, b));       \
+            for (int b = rows.whole; b < rows.end; b++) {                                          \
+                const wr_block_row row = wr_row_of(&block, rows, b);                               \
+                WR_IN_LANES                                                                        \
+                for (int lane = 0; lane < WR_LANES; lane++)                                        \
+                    at_lane(&args, &block, row, true, lane);                                       \
+            }                                                                                      \
         }                                                                                          \
     }
 

@@ -21,13 +21,14 @@ typedef struct wr_column_block {
     const wr_line *line;
     wr_complex_lanes *fields; /* the modes of a line each, `stride` apart */
     wr_index stride;
-    wr_block_row *rows; /* by signed wavenumber, from the Nyquist row up */
+    wr_mode *starts; /* of each row, in column 0 */
 } wr_column_block;
 
-/* A block's rows: from `first`, those that go lane by lane; from `whole` up to `end`, those that
- * fill a vector and have no Nyquist mode. */
+/* A block's rows of one sign of wavenumber: from `first`, those that go lane by lane; from `whole`
+ * up to `end`, those that fill a vector and have no Nyquist mode. */
 typedef struct wr_block_rows {
-    const wr_block_row *first, *whole, *end;
+    int first, whole, end;
+    wr_complex_lanes *fields; /* where row 0 would be */
 } wr_block_rows;
 
 /* The signed wavenumbers of a block's rows run from this up to wr_highest_wave. */
@@ -41,13 +42,21 @@ WR_INLINE int wr_highest_wave(const wr_column_block *block)
     return wr_min_int(block->band, block->layout.nb / 2) - 1;
 }
 
-WR_INLINE wr_block_rows wr_rows_of(const wr_column_block *block)
+WR_INLINE wr_block_rows wr_rows_of(const wr_column_block *block, bool negative)
 {
-    const wr_block_row *mean = block->rows + block->layout.nb / 2;
-    const wr_block_row *first = mean + wr_lowest_wave(block);
-    const wr_block_row *end = mean + wr_highest_wave(block) + 1;
-    return (wr_block_rows){first, block->count < WR_LANES ? end : first + (first == block->rows),
-                           end};
+    const int nb = block->layout.nb, first = negative ? nb + wr_lowest_wave(block) : 0;
+    const int end = negative ? nb : wr_highest_wave(block) + 1;
+    return (wr_block_rows){first, block->count < WR_LANES ? end : first + (first == nb / 2), end,
+                           block->fields + (negative ? block->line->length - nb : 0)};
+}
+
+/* Its addresses are computed, and not looked up: without speculative store bypass, which virtual
+ * machines may lack, a store to a looked-up address holds up every later load. */
+WR_INLINE wr_block_row wr_row_of(const wr_column_block *block, wr_block_rows rows, int b)
+{
+    wr_block_row row = {rows.fields + b, block->starts[b]};
+    row.start.index = b * wr_block_width(block->layout);
+    return row;
 }
 
 /* In a whole row it makes no choice, which would keep the compiler from using vectors. */

@@ -1,5 +1,7 @@
 #include "plan.h"
 
+#include "base/real.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -34,7 +36,8 @@ static void choose_radices(wr_line *line)
     for (int top = best - 1; top >= 0; top--)
         if (split(line->length, top, line->passes) <= split(line->length, best, line->passes))
             best = top;
-    line->pass_count = split(line->length, best, line->passes);
+    line->passes->radix = 1; /* of a line of one value */
+    line->pass_count = wr_max_int(split(line->length, best, line->passes), 1);
 }
 
 /* Entry [row][column - first_column] has the angle 2 pi row column / period. */

@@ -1,5 +1,5 @@
-/* How a complex line of one length is transformed: in place, by passes of small radices. The modes
- * lie in digit-reversed order and the points in natural order, so no pass only reorders. */
+/* How a complex line of one length is transformed: by passes of small radices. The pass next to the
+ * modes takes them in digit-reversed order and the rest work in place, so no pass only reorders. */
 #pragma once
 
 #include "windrow.h"
@@ -23,7 +23,7 @@ typedef struct wr_line_pass {
 typedef struct wr_line {
     int length, pass_count;
     wr_line_pass passes[WR_MAX_PASSES]; /* in the order of the inverse transform */
-    int *place;                         /* of each mode */
+    int *place;                         /* of each mode, in digit-reversed order */
     void *twists; /* [k <= length / 2]: the angle pi k / length, for a real line twice as long */
 } wr_line;
 

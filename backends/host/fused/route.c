@@ -154,6 +154,16 @@ static int largest_crew(const wr_fused *fused)
     return wr_max_int(crew, 1);
 }
 
+/* AMD's serves only a few cores, so quickly that it does not pay to fetch the columns' scratch. */
+static bool shared_cache_is_near(void)
+{
+#ifdef __x86_64__
+    return __builtin_cpu_is("amd");
+#else
+    return false;
+#endif
+}
+
 /* Rounds and crews pay only in a time advance, which carries much from tick to tick. */
 static division best_division(const wr_fused *fused, const wr_whole_march *march)
 {
@@ -166,6 +176,7 @@ static division best_division(const wr_fused *fused, const wr_whole_march *march
     const bool outgrows_own = all / d.shares > OWN_CACHE, outgrows_shared = all > SHARED_CACHE;
     /* With the widest vectors, the arithmetic is too short to hide even the shared cache. */
     d.pace.spills = outgrows_own && (outgrows_shared || fused->vector_bytes == 64);
+    d.pace.spills_far = d.pace.spills && (outgrows_shared || !shared_cache_is_near());
     if (d.pace.spills && advance) {
         d.pace.crew = outgrows_shared ? largest_crew(fused) : 1;
         d.pace.round =

@@ -29,7 +29,7 @@ static void rows_to_points(wr_worker *w, const wr_task *t, turn now, int field)
     const bool in_lanes = wr_keeps_lanes(shape);
     wr_real_line_to_points(t->row_line, wr_mixed_row(t, now.group, now.slot, from),
                            t->job->band_in.a, along_rows ? w->wavenumbers : NULL,
-                           in_lanes ? to : w->line, &w->ahead);
+                           in_lanes ? to : w->line, w->values, &w->ahead);
     const wr_lanes *line = w->line;
     const wr_index pitch = t->pitch;
     for (wr_index n = 0; n < pitch && !in_lanes; n++)
@@ -46,7 +46,7 @@ static void rows_to_modes(wr_worker *w, const wr_task *t, turn now, int field)
         wr_transpose_tile(from + n, pitch, rows, line + n * WR_LANES, 1, WR_LANES);
     wr_real_line_to_modes(t->row_line, in_lanes ? from : line, 1 / WR_REAL(t->na * t->nb),
                           wr_mixed_row(t, now.group, now.slot, field), t->job->band_out.a,
-                          &w->ahead);
+                          w->values, &w->ahead);
 }
 
 static wr_lanes *carry_of(const wr_task *t, int group)

@@ -30,6 +30,7 @@ typedef struct wr_worker {
     wr_task tasks[2];
     wr_real *wavenumbers, *zeros;   /* by column */
     wr_lanes *fields, *line, *ones; /* of one group of rows */
+    wr_complex_lanes *values;       /* of the line in hand, which stays in the first-level cache */
     wr_complex_lanes *kept;         /* [block][component][kind][row]; see wr_kept_rows */
     int line_vectors;
     wr_foresight ahead;

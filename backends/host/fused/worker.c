@@ -51,7 +51,7 @@ static wr_task task_for(wr_worker *w, const wr_job *job)
                                 .line = t.column_line,
                                 .stride = t.nb + 3};
     t.block.fields = claim(w, t.mixed_fields * t.block.stride, sizeof *t.block.fields);
-    t.block.rows = claim(w, t.block.layout.nb, sizeof *t.block.rows);
+    t.block.starts = claim(w, t.block.layout.nb, sizeof *t.block.starts);
     return t;
 }
 
@@ -67,17 +67,19 @@ static wr_worker worker_for(const wr_march_part *part)
     w.progress = claim_for_crew(&w, 1, w.bytes.progress);
     w.wavenumbers = claim(&w, march->layout.na / 2 + 1, sizeof *w.wavenumbers);
     w.zeros = claim(&w, march->layout.na / 2 + 1, sizeof *w.zeros);
-    int fields = 0, longest = 0;
+    int fields = 0, longest = 0, values = 0;
     for (int n = 0; n < march->job_count; n++) {
         const wr_term_shape shape = march->jobs[n].shape;
         const wr_task t = task_for(&w, &march->jobs[n]);
         fields = wr_max_int(fields, wr_stream_field(shape, shape.streams));
         longest = wr_max_int(longest, t.stride);
+        values = wr_max_int(values, wr_max_int(t.na / 2, t.nb));
         w.tasks[n] = t;
     }
     w.line_vectors = longest;
     w.fields = claim(&w, (size_t)fields * w.line_vectors, sizeof *w.fields);
     w.line = claim(&w, w.line_vectors, sizeof *w.line);
+    w.values = claim(&w, values, sizeof *w.values);
     w.ones = claim(&w, w.line_vectors, sizeof *w.ones);
     if (march->job_count == 1)
         return w;
@@ -94,16 +96,6 @@ static void raise_peak(const wr_task *t, double *peak)
 {
     for (wr_index n = 0; n < t->stride * WR_LANES; n++)
         *peak = wr_combine(WR_MAXIMUM, *peak, ((const wr_real *)t->peaks)[n]);
-}
-
-static void list_rows(const wr_column_block *block)
-{
-    for (int b = 0; b < block->layout.nb; b++) {
-        const int wave = wr_signed_wave(b, block->layout.nb);
-        block->rows[wave + block->layout.nb / 2] =
-            (wr_block_row){block->fields + block->line->place[wr_wrap(wave, block->line->length)],
-                           wr_mode_at(block->layout, 0, b)};
-    }
 }
 
 /* Level k of a time advance needs the face of tick k, which reaches back one tick, and the centre
@@ -179,7 +171,8 @@ static void run(const wr_march_part *part, double peaks[2])
         w.zeros[a] = 0;
     }
     for (const wr_task *t = w.tasks; t < w.tasks + march->job_count; t++) {
-        list_rows(&t->block);
+        for (int b = 0; b < march->layout.nb; b++)
+            t->block.starts[b] = wr_mode_at(march->layout, 0, b);
         memset(t->peaks, 0, t->stride * sizeof *t->peaks);
     }
     for (wr_index n = 0; n < w.line_vectors; n++)

@@ -13,10 +13,10 @@ typedef struct wr_grid_lines {
 
 /* How a part goes about its work, which changes no result. */
 typedef struct wr_march_pace {
-    bool
-        spills; /* the scratch is too large for a core's cache, so it is fetched ahead of its use */
-    int round;  /* ticks that pass through each stage together */
-    int crew;   /* the threads on each share */
+    bool spills; /* the scratch is too large for a core's cache, so the rows fetch theirs ahead */
+    bool spills_far; /* it comes from so far that the columns do so too */
+    int round;       /* ticks that pass through each stage together */
+    int crew;        /* the threads on each share */
 } wr_march_pace;
 
 typedef struct wr_march_part {
