@@ -59,7 +59,7 @@ def test_the_bits_do_not_depend_on_who_takes_over_levels(windrow, make_case):
 
 
 @pytest.mark.parametrize("bits", [128, 256, 512])
-@pytest.mark.parametrize(("nx", "ny"), [(64, 40), (28, 22), (2, 6), (72, 2)])
+@pytest.mark.parametrize(("nx", "ny"), [(64, 40), (28, 22), (2, 6), (72, 2), (1078, 4)])
 def test_every_width_of_vector_agrees_with_the_library(windrow, make_case, bits, nx, ny):
     case = make_case(DOMAIN={"Nx": nx, "Ny": ny, "Nz": 5}, MODEL=LAGRANGIAN, TIME=CFL_STEP)
     limited = environment(WINDROW_VECTOR_BITS=bits)
