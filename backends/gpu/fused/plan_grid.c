@@ -66,6 +66,15 @@ static void name_nearest_sizes(const char *key, int n, char *text, size_t size)
         (void)snprintf(text, size, "; for %s = %d the nearest are %d and %d", key, n, below, above);
 }
 
+/* Row kernels hold many lines at once, so they take the shorter axis unless that is tiny. Of two
+ * equal ones they take that of the narrower cells, whose modes a test filter leaves fewer of. */
+static bool prefers_y(wr_grid grid)
+{
+    if (grid.nx == grid.ny)
+        return grid.dy < grid.dx;
+    return grid.ny < grid.nx ? grid.nx > 256 : grid.nx < 128 && grid.ny <= 256;
+}
+
 wr_status wr_plan_grid(const wr_runtime *runtime, wr_grid grid, wr_fused_axis axis,
                        wr_grid_plan *out)
 {
@@ -76,10 +85,7 @@ wr_status wr_plan_grid(const wr_runtime *runtime, wr_grid grid, wr_fused_axis ax
         return wr_fail(runtime->log, WR_BAD_INPUT,
                        "the fused transforms need sizes with no prime factor above 5%s%s", x, y);
     }
-    /* Row kernels hold many lines at once, so they take the shorter axis unless that is tiny. */
-    const bool prefers_y =
-        grid.ny < grid.nx ? grid.nx > 256 : grid.nx < 128 && grid.ny <= 256 && grid.ny > grid.nx;
-    const bool swapped = axis == WR_FUSE_AUTO ? prefers_y : axis == WR_FUSE_Y;
+    const bool swapped = axis == WR_FUSE_AUTO ? prefers_y(grid) : axis == WR_FUSE_Y;
     if (plan_orientation(runtime, grid, swapped, out) ||
         (axis == WR_FUSE_AUTO && plan_orientation(runtime, grid, !swapped, out)))
         return WR_OK;
