@@ -184,18 +184,18 @@ wr_forcing wr_flow_forcing(const wr_flow *flow, wr_force_way way)
                         way == WR_DIRECT && wr_in_frame(flow->config)};
 }
 
-wr_status wr_flow_push_part(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
-                            wr_force_way way, wr_stripes idle)
+wr_status wr_flow_push_part(wr_flow *flow, const wr_planes *force, int first_axis, int axes,
+                            wr_levels levels, wr_force_way way, wr_stripes idle)
 {
     wr_sink sinks[3];
-    for (int axis = first_axis; axis < 3; axis++)
-        sinks[axis - first_axis] = (wr_sink){flow->velocity[axis], flow->tendency[axis]};
-    return wr_analyze_force(flow->spectral, force, sinks, 3 - first_axis, levels,
-                            wr_flow_forcing(flow, way), idle);
+    for (int n = 0; n < axes; n++)
+        sinks[n] = (wr_sink){flow->velocity[first_axis + n], flow->tendency[first_axis + n]};
+    return wr_analyze_force(flow->spectral, force, sinks, axes, levels, wr_flow_forcing(flow, way),
+                            idle);
 }
 
 wr_status wr_flow_push(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
                        wr_force_way way)
 {
-    return wr_flow_push_part(flow, force, first_axis, levels, way, 0);
+    return wr_flow_push_part(flow, force, first_axis, 3 - first_axis, levels, way, 0);
 }

@@ -124,9 +124,10 @@ wr_forcing wr_flow_forcing(const wr_flow *flow, wr_force_way way);
  * 0 must be zero. */
 wr_status wr_flow_push(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
                        wr_force_way way);
-/* The same, and quicker, for a force that is zero in the `idle` stripes. */
-wr_status wr_flow_push_part(wr_flow *flow, const wr_planes *force, int first_axis, wr_levels levels,
-                            wr_force_way way, wr_stripes idle);
+/* The same, and quicker, for a force along fewer `axes` or one that is zero in the `idle` stripes.
+ */
+wr_status wr_flow_push_part(wr_flow *flow, const wr_planes *force, int first_axis, int axes,
+                            wr_levels levels, wr_force_way way, wr_stripes idle);
 
 /* Solves for the pressure and makes the velocity solenoidal. Unless a model will constrain it, the
  * ghost levels leave at once. */

@@ -158,6 +158,7 @@ typedef struct slab_work {
     const wr_rotor_layer *layer;
     wr_planes room;
     enum { PUSH, SHARE, UNSHARE } purpose; /* of force_slab */
+    int axes;
     wr_force_way way;
 } slab_work;
 
@@ -236,32 +237,34 @@ static wr_status force_slab(void *context, wr_levels slab)
     const slab_work *work = context;
     const wr_rotor_layer *layer = work->layer;
     wr_spectral *spectral = layer->flow->spectral;
-    const wr_planes force[3] = {room_for(work, 0, slab), room_for(work, 1, slab),
-                                room_for(work, 2, slab)};
+    wr_planes force[3] = {{0}};
+    for (int axis = 0; axis < work->axes; axis++)
+        force[axis] = room_for(work, axis, slab);
     if (slab.first == layer->levels.first)
-        WR_TRY(wr_clear_for_analysis(spectral, work->room, (wr_levels){0, 3 * layer->depth},
-                                     layer->idle));
+        WR_TRY(wr_clear_for_analysis(spectral, work->room,
+                                     (wr_levels){0, work->axes * layer->depth}, layer->idle));
     WR_TRY(
         deposit(layer, slab, force, work->purpose == UNSHARE ? WR_CLAIM_POINT : WR_ADD_TO_PLANE));
     if (work->purpose == PUSH)
-        WR_TRY(wr_flow_push_part(layer->flow, force, WR_X, slab, work->way, layer->idle));
+        WR_TRY(
+            wr_flow_push_part(layer->flow, force, WR_X, work->axes, slab, work->way, layer->idle));
     if (work->purpose == SHARE)
         WR_TRY(deposit(layer, slab, force, WR_TAKE_FROM_PLANE));
     const bool last = wr_levels_end(slab) == wr_levels_end(layer->levels);
     return last ? WR_OK : deposit(layer, slab, force, WR_CLEAR_PLANE);
 }
 
-wr_status wr_rotor_layer_apply(wr_rotor_layer *layer, wr_force_way way)
+wr_status wr_rotor_layer_apply(wr_rotor_layer *layer, int axes, wr_force_way way)
 {
-    return in_slabs((slab_work){layer, .purpose = PUSH, .way = way}, force_slab);
+    return in_slabs((slab_work){layer, .purpose = PUSH, .axes = axes, .way = way}, force_slab);
 }
 
 wr_status wr_rotor_layer_share_force(wr_rotor_layer *layer)
 {
-    return in_slabs((slab_work){layer, .purpose = SHARE}, force_slab);
+    return in_slabs((slab_work){layer, .purpose = SHARE, .axes = 3}, force_slab);
 }
 
 wr_status wr_rotor_layer_unshare_force(wr_rotor_layer *layer)
 {
-    return in_slabs((slab_work){layer, .purpose = UNSHARE}, force_slab);
+    return in_slabs((slab_work){layer, .purpose = UNSHARE, .axes = 3}, force_slab);
 }

@@ -48,8 +48,8 @@ wr_status wr_rotor_layer_request_wind(wr_rotor_layer *layer);
 /* Adds one component of the boxes' force to `levels` of `to`. */
 wr_status wr_rotor_layer_add_to(const wr_rotor_layer *layer, int axis, wr_levels levels,
                                 wr_planes to);
-/* Adds their force to the step that wr_flow_advance has queued. */
-wr_status wr_rotor_layer_apply(wr_rotor_layer *layer, wr_force_way way);
+/* Adds their force to the step that wr_flow_advance has queued. It lies along the first `axes`. */
+wr_status wr_rotor_layer_apply(wr_rotor_layer *layer, int axes, wr_force_way way);
 
 /* Where boxes overlap, a checkpoint has the sum of their forces in each. The first call makes it
  * so, and the second must follow before the force is used: it leaves that sum to one of them. */

@@ -188,6 +188,17 @@ static wr_status sense_wind(wr_disks *disks, const wr_clock *clock)
     return WR_OK;
 }
 
+/* Disks that face along x and do not swirl push that way alone, and yawed ones along y too. */
+static int axes_pushed(const wr_disks *disks)
+{
+    const wr_disk_setting *settings = disks->settings.host;
+    int axes = disks->farm.config->turbines.use_rotation ? 3 : 1;
+    for (int n = 0; n < disks->farm.count; n++)
+        for (int axis = axes; axis < 3; axis++)
+            axes = settings[n].normal[axis] != 0 ? axis + 1 : axes;
+    return axes;
+}
+
 static wr_status add_force(void *self, const wr_clock *clock)
 {
     wr_disks *disks = self;
@@ -199,7 +210,7 @@ static wr_status add_force(void *self, const wr_clock *clock)
     const wr_disk_spread_args args = {disks->array,
                                       keys->use_rotation ? 1 / keys->tip_speed_ratio : 0};
     WR_TRY(wr_launch(disks->device, WR_KERNEL_disk_spread, disks->layer->all.items, &args));
-    return wr_rotor_layer_apply(disks->layer, WR_DIRECT);
+    return wr_rotor_layer_apply(disks->layer, axes_pushed(disks), WR_DIRECT);
 }
 
 static wr_turbine_info describe(const void *self, int index)

@@ -149,7 +149,7 @@ static wr_status add_force(void *self, const wr_clock *clock)
         rotor->state.elapsed += dt;
     }
     watch_tip_travel(farm, clock->dt);
-    WR_TRY(wr_rotor_layer_apply(farm->link.layer, WR_THROUGH_HISTORY));
+    WR_TRY(wr_rotor_layer_apply(farm->link.layer, 3, WR_THROUGH_HISTORY));
     wr_farm_workers_post(farm, dt);
     return WR_OK;
 }
