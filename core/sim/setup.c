@@ -95,6 +95,8 @@ static wr_status summarize_setup(wr_sim *sim)
                                   .fused = sim->spectral->fused,
                                   .compiles = wr_fused_compiles(sim->spectral),
                                   .exchange = wr_links_way(sim->spectral->links)};
+    if (sim->precursor && wr_fused_compiles(sim->precursor->spectral))
+        summary->precursor_axis = sim->precursor->spectral->layout.swapped ? WR_FUSE_Y : WR_FUSE_X;
     memcpy(summary->backend, sim->device->backend_name, sizeof summary->backend);
     for (const wr_model *model = sim->models; model->kind; model++)
         if (model->kind->describe)
@@ -158,6 +160,13 @@ static wr_status dry_run(wr_sim *sim)
     return wr_sim_each_domain(sim, wr_origin_load);
 }
 
+static wr_status begin_to_compile(wr_sim *sim)
+{
+    if (wr_fused_compiles(sim->spectral))
+        sim->compilation = wr_fused_compile_ahead(sim->spectral);
+    return WR_OK;
+}
+
 wr_status wr_sim_compile_ahead(wr_sim *sim)
 {
     if (!sim->summary.compiles || sim->compiles_ahead)
@@ -165,17 +174,18 @@ wr_status wr_sim_compile_ahead(wr_sim *sim)
     sim->compiles_ahead = true;
     const wr_status status = assemble(sim, sim->summary.backend, true);
     if (status == WR_OK)
-        sim->compilation = wr_fused_compile_ahead(sim->spectral);
+        (void)wr_sim_each_domain(sim, begin_to_compile);
     (void)wr_sim_each_domain(sim, dismantle);
     return wr_ranks_agree(sim->ranks, status);
 }
 
-static void await_kernels(wr_sim *sim)
+static wr_status await_kernels(wr_sim *sim)
 {
     if (sim->compilation)
         sim->compilation->finish(sim->compilation);
     sim->compilation = NULL;
     sim->compiles_ahead = false;
+    return WR_OK;
 }
 
 static wr_sim *new_sim(void)
@@ -331,7 +341,7 @@ static wr_status settle(wr_sim *sim)
 static wr_status start(wr_sim *sim)
 {
     WR_TRY(wr_sim_fits(sim));
-    await_kernels(sim);
+    WR_TRY(wr_sim_each_domain(sim, await_kernels));
     WR_TRY(wr_sim_each_domain(sim, claim_folder));
     WR_TRY(wr_study_clear_origin(sim));
     do {
@@ -400,7 +410,7 @@ void wr_sim_close(wr_sim *sim)
     if (!sim)
         return;
     (void)wr_sim_each_domain(sim, write_last_records);
-    await_kernels(sim);
+    (void)wr_sim_each_domain(sim, await_kernels);
     while (sim->snapshots)
         wr_sim_free_snapshot(sim, sim->snapshots);
     if (sim->device)

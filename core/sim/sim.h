@@ -18,7 +18,8 @@ typedef struct wr_setup_summary {
     size_t bytes;        /* the most that any rank needs */
     wr_memory_room room; /* the least that any rank has */
     bool fused;
-    bool compiles; /* its kernels, at run time */
+    bool compiles;                /* its kernels, at run time */
+    wr_fused_axis precursor_axis; /* of one that compiles them too */
     wr_exchange exchange;
     wr_description models; /* what they have to say; the rest is zeros */
 } wr_setup_summary;

@@ -77,6 +77,8 @@ static wr_status run_leg(wr_sim *sim, watch *w)
     wr_config config;
     WR_TRY(wr_study_settings(study, role, &sim->log, &config));
     config.time.runtime = runtime_left(w, sim->config.time.runtime);
+    if (sim->summary.precursor_axis != WR_FUSE_AUTO) /* the two then share their kernels */
+        config.windrow.fused_axis = (int)sim->summary.precursor_axis;
     wr_sim *leg;
     wr_status status = wr_sim_open_config(config, &(wr_options){.world = sim->options.world}, &leg);
     if (status == WR_OK) {
