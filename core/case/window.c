@@ -29,3 +29,8 @@ bool wr_fringe_relaxes(const wr_config *config)
            !wr_config_is_set(config, "FLOW_COND", "fringe_region_end") &&
            !wr_config_is_set(config, "FLOW_COND", "fringe_region_len");
 }
+
+bool wr_fringe_blends(const wr_config *config)
+{
+    return config->flow_cond.inflow_type != WR_INFLOW_NONE && !wr_fringe_relaxes(config);
+}

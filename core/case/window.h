@@ -14,5 +14,7 @@ typedef struct wr_window {
 wr_window wr_fringe_window(const wr_config *config);
 wr_window wr_sampling_window(const wr_config *config);
 
-/* Whether the fringe relaxes, as it does if the case leaves out both of its keys, or blends. */
+/* A fringe relaxes if the case leaves out both of its keys, and otherwise blends, as LESGO's does.
+ * Without an inflow it does neither. */
 bool wr_fringe_relaxes(const wr_config *config);
+bool wr_fringe_blends(const wr_config *config);

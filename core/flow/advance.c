@@ -34,6 +34,7 @@ static wr_job flux_job(const wr_flow *flow, bool in_frame, bool solenoidal,
         job = solenoidal ? WR_JOB(solenoidal_heated_stress, args) : WR_JOB(heated_stress, args);
     else if (flow->slots.edits.levels > 0)
         job = solenoidal ? WR_JOB(solenoidal_edited_stress, edited) : WR_JOB(edited_stress, edited);
+    job.seldom = solenoidal && flow->slots.constrained;
     return wr_advance_job(job, in_frame, wr_frame_measure(flow, WR_VISCOUS_PEAK));
 }
 

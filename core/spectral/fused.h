@@ -73,7 +73,8 @@ struct wr_fused_ops {
     wr_scratch_needs (*needs)(const wr_fused *fused, const wr_job *job);
     /* Whether it has WR_PROJECT for this many levels. */
     bool (*projects)(const wr_fused *fused);
-    /* Notes a stage's kernel, from its kind and jobs alone; `compile` builds all that are noted. */
+    /* Notes a stage's kernel, from its kind and jobs alone. `compile` builds all that are noted,
+     * but leaves those of seldom jobs to the first `run` that needs one. */
     wr_status (*request)(wr_fused *fused, const wr_stage *stage);
     wr_status (*compile)(wr_fused *fused);
     /* Begins to compile them for a later `compile`, of this process or another, and may outlast

@@ -15,6 +15,7 @@ typedef struct wr_job {
     double *peak;              /* device memory, zeroed, for the result of a shape that peaks */
     wr_stripes idle; /* of a local shape: a route may pass over them, as if they gave zeros */
     bool in_frame;   /* of the two jobs of a time advance: by the frame scheme */
+    bool seldom;     /* few runs come to it, so its kernels are compiled only if one does */
 } wr_job;
 
 #define WR_JOB(term, arguments)                                                                    \

@@ -44,6 +44,27 @@ def test_the_kernels_of_every_step_keep_most_simds_at_work(check):
         assert -(-threads // 64) * blocks > 2, kernel
 
 
+BLENDED = ["FLOW_COND.inflow_type=1", "FLOW_COND.fringe_region_len=0.125"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "terms"),
+    [
+        ([], {"products", "germano"}),
+        (BLENDED, {"solenoidal_products", "solenoidal_germano", "solenoidal_stress"}),
+    ],
+)
+def test_a_start_puts_off_the_kernels_that_its_steps_will_not_run(check, settings, terms):
+    out, _ = check("planning", "sm_90", "bench-reference", settings)
+    assert set(re.findall(r"// (\w+)\.", out.split("put off:")[1])) == terms
+
+
+@pytest.mark.parametrize(("length", "swapped"), [(1.26, "true"), (2.52, "false"), (5, "false")])
+def test_the_rows_of_a_square_plane_run_along_the_narrower_cells(check, length, swapped):
+    _, kernels = check("planning", "sm_90", "bench-reference", [f"DOMAIN.Ly={length}"])
+    assert f"Grid<256, 256, {swapped}," in kernels[0]
+
+
 @pytest.mark.parametrize(
     ("card", "nx", "ny", "route"),
     [

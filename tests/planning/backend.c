@@ -97,7 +97,9 @@ static wr_status create(wr_backend *be, wr_grid grid, wr_fused_axis axis, wr_fus
 static void destroy(wr_fused *fused)
 {
     wr_log kept = *case_log;
-    if (wr_fused_route_compile(fused) != WR_OK)
+    const wr_status status = wr_fused_route_compile(fused);
+    puts("put off:");
+    if (status != WR_OK || wr_fused_route_compile_rest(fused) != WR_OK)
         printf("failed: %s\n", case_log->error);
     *case_log = kept;
     wr_fused_route_destroy(fused);

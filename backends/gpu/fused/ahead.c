@@ -44,8 +44,9 @@ wr_compilation *wr_kernels_compile_ahead(const wr_runtime *runtime, const wr_ker
     j->common.finish = finish;
     j->runtime = *runtime;
     j->runtime.log = &j->log;
-    while (j->count < count && (j->kernels[j->count].source = strdup(kernels[j->count].source)))
-        j->count++;
+    for (const wr_kernel *k = kernels; k < kernels + count; k++)
+        if (wr_kernel_is_due(k) && (j->kernels[j->count].source = strdup(k->source)))
+            j->kernels[j->count++].slow = k->slow;
     if (pthread_create(&j->thread, NULL, compile, j) == 0)
         return &j->common;
     release(j);

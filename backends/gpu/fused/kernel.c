@@ -9,16 +9,24 @@ wr_status wr_kernel_write(const wr_runtime *runtime, const wr_grid_plan *grid,
                           const wr_stage *stage, wr_kernel_plan plan, wr_kernel *out)
 {
     wr_complete_plan(grid, stage, &plan);
-    *out = (wr_kernel){.plan = plan, .source = wr_kernel_source(grid, stage, &plan)};
+    /* Each field of an inverse pass has its own code. */
+    *out = (wr_kernel){.plan = plan,
+                       .source = wr_kernel_source(grid, stage, &plan),
+                       .slow =
+                           stage->kind == WR_INVERSE && wr_stage_fields(stage) > WR_MAX_COMPONENTS};
     return out->source ? WR_OK : wr_out_of_memory(runtime->log);
 }
 
+/* NVRTC parses one kernel at a time, so the last begins seconds after the first. The slow ones go
+ * first, and in each of the two rounds those that were asked for last, which are the larger. */
 wr_status wr_kernels_compile(const wr_runtime *runtime, wr_kernel *kernels, int count, bool cached)
 {
     wr_status status = WR_OK;
 #pragma omp parallel for schedule(dynamic)
-    for (int n = count - 1; n >= 0; n--) { /* the slowest are asked for last */
-        wr_kernel *k = &kernels[n];
+    for (int n = 2 * count - 1; n >= 0; n--) {
+        wr_kernel *k = &kernels[n % count];
+        if (k->slow != (n >= count) || !wr_kernel_is_due(k))
+            continue;
         wr_log log = {0};
         const wr_status mine =
             (cached ? wr_cached_compile : runtime->compile)(runtime, k->source, &log, &k->image);
@@ -33,7 +41,9 @@ wr_status wr_kernels_build(const wr_runtime *runtime, wr_kernel *kernels, int co
 {
     WR_TRY(wr_kernels_compile(runtime, kernels, count, cached));
     for (wr_kernel *k = kernels; k < kernels + count; k++)
-        WR_TRY(runtime->load(runtime->backend, k->image, k->plan.shape, &k->loaded, &k->resident));
+        if (!k->put_off && !k->loaded)
+            WR_TRY(
+                runtime->load(runtime->backend, k->image, k->plan.shape, &k->loaded, &k->resident));
     return WR_OK;
 }
 

@@ -142,17 +142,25 @@ static wr_status recall_plan(const wr_fused *fused, const wr_stage *stage, wr_ke
     return WR_OK;
 }
 
+static bool is_seldom(const wr_stage *stage)
+{
+    return stage->job_count > 0 && stage->jobs[stage->job_count - 1].seldom;
+}
+
 wr_status wr_fused_route_request(wr_fused *fused, const wr_stage *stage)
 {
     const int number = number_of(fused, stage);
-    if (number < fused->kernel_count)
+    if (number < fused->kernel_count) {
+        fused->kernels[number].put_off &= is_seldom(stage);
         return WR_OK;
+    }
     if (number == WR_MAX_FUSED_KERNELS)
         return fail_for(fused, stage, "is one too many");
     wr_kernel_plan plan;
     WR_TRY(recall_plan(fused, stage, &plan));
     wr_override_plan(stage, &plan);
     WR_TRY(wr_kernel_write(&fused->runtime, &fused->grid, stage, plan, &fused->kernels[number]));
+    fused->kernels[number].put_off = is_seldom(stage);
     fused->keys[fused->kernel_count++] = key_of(stage);
     return WR_OK;
 }
@@ -165,6 +173,13 @@ wr_status wr_fused_route_compile(wr_fused *fused)
     return WR_OK;
 }
 
+wr_status wr_fused_route_compile_rest(wr_fused *fused)
+{
+    for (int n = 0; n < fused->kernel_count; n++)
+        fused->kernels[n].put_off = false;
+    return wr_kernels_build(&fused->runtime, fused->kernels, fused->kernel_count, true);
+}
+
 wr_compilation *wr_fused_route_compile_ahead(const wr_fused *fused)
 {
     return wr_kernels_compile_ahead(&fused->runtime, fused->kernels, fused->kernel_count);
@@ -173,6 +188,8 @@ wr_compilation *wr_fused_route_compile_ahead(const wr_fused *fused)
 wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage)
 {
     const int number = number_of(fused, stage);
+    if (number < fused->kernel_count && fused->kernels[number].put_off)
+        WR_TRY(wr_fused_route_compile_rest(fused));
     if (number == fused->kernel_count || !fused->kernels[number].loaded)
         return fail_for(fused, stage, "was not prepared");
     wr_fused_call call = {0}; /* spare bytes too, so that a repeated call can be recognised */

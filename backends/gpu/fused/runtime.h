@@ -72,6 +72,9 @@ wr_status wr_fused_route_run(wr_fused *fused, const wr_stage *stage);
 void wr_fused_route_watch(wr_fused *fused);
 wr_status wr_fused_route_tune(wr_fused *fused, wr_tuned_kernel *results, int *count);
 
+/* Builds all the kernels that were put off, as they are mostly needed together. */
+wr_status wr_fused_route_compile_rest(wr_fused *fused);
+
 #define WR_FUSED_ROUTE_OPS(create)                                                                 \
     {                                                                                              \
         create, wr_fused_route_destroy, wr_fused_route_needs, wr_fused_route_projects,             \

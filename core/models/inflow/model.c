@@ -1,6 +1,8 @@
 /* The inflow's entries in the table of models. */
 #include "models/inflow/inflow.h"
 
+#include "case/window.h"
+
 /* A precursor has no fringe of its own, but gives the strip for one. */
 static wr_status create(wr_flow *flow, void *self)
 {
@@ -8,7 +10,7 @@ static wr_status create(wr_flow *flow, void *self)
     wr_term_slots *slots = &flow->slots;
     WR_TRY(wr_inflow_create(flow, slots->scalar.on ? &slots->scalar.value : NULL, inflow));
     slots->needs_pressure |= inflow->type != WR_INFLOW_NONE || flow->feeds;
-    slots->constrained |= inflow->type != WR_INFLOW_NONE && !inflow->relaxes;
+    slots->constrained |= wr_fringe_blends(flow->config);
     slots->scalar.forced |= inflow->fields == WR_FRINGE_FIELDS;
     return flow->feeds ? wr_inflow_prepare_handover(inflow) : WR_OK;
 }

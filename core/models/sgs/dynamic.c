@@ -1,5 +1,6 @@
 #include "models/sgs/dynamic.h"
 
+#include "case/window.h"
 #include "spectral/march.h"
 #include "spectral/scratch.h"
 
@@ -44,11 +45,18 @@ int wr_dynamic_planes(const wr_dynamic *dynamic)
     return dynamic->model == WR_SCALE_DEPENDENT ? WR_MOMENT_PLANES : WR_GERMANO_PLANES;
 }
 
+/* Only the first step of a run can find the wind otherwise. An inflow has yet to set its slot. */
+static bool is_mostly_solenoidal(const wr_flow *flow)
+{
+    return !flow->slots.constrained && !wr_fringe_blends(flow->config);
+}
+
 /* The wider filter's band lies within the narrower one's, so that serves both. */
 static wr_job products_job(const wr_dynamic *dynamic, bool solenoidal, const wr_products_args *args)
 {
     wr_job job = solenoidal ? WR_JOB(solenoidal_products, args) : WR_JOB(products, args);
     job.band_out = dynamic->filters[0].band;
+    job.seldom = solenoidal != is_mostly_solenoidal(dynamic->flow);
     return job;
 }
 
@@ -59,6 +67,7 @@ static wr_job contraction_job(const wr_dynamic *dynamic, bool solenoidal, int sc
     if (dynamic->model == WR_SCALE_DEPENDENT)
         job = solenoidal ? WR_JOB(solenoidal_moments, args) : WR_JOB(moments, args);
     job.band_in = dynamic->filters[scale].band;
+    job.seldom = solenoidal != is_mostly_solenoidal(dynamic->flow);
     return job;
 }
 
