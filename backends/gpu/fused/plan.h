@@ -23,8 +23,7 @@ typedef struct wr_kernel_plan {
     int width;    /* a block's columns, or its modes for WR_PROJECT, or its threads for WR_POINTS */
     int resident; /* blocks on a multiprocessor that the compiler must leave room for */
     int bundle;   /* see fused::Columns */
-    int prefetch, fetch, split,
-        mirror; /* see fused::Rows; Project has the first too, and `split` is Columns' TURNS */
+    int prefetch, fetch, split, mirror; /* see fused::Rows; `split` is also Columns' TURNS */
     int padded_first;
     wr_launch_shape shape;
 } wr_kernel_plan;

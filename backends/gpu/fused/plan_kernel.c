@@ -1,6 +1,8 @@
 /* A model of each kernel's cost, and the search for the cheapest plans. Its constants are fitted to
- * the times of some 400 plans on an H100. */
+ * the times of some 400 plans on an H100, and of 2000 on an H200. */
 #include "fused/plan.h"
+
+#include "spectral/transform_terms.h"
 
 enum {
     MAX_RADIX = 20,
@@ -16,10 +18,12 @@ enum {
     MOST_RESIDENT = 16,          /* blocks on a multiprocessor */
     BLOCK_OVERHEAD_BYTES = 1024, /* of shared memory */
     ENOUGH_THREADS = 256,        /* on a multiprocessor, to hide the latency */
+    WAITING_THREADS = 1024,      /* the same, if each adds its modes to memory one by one */
     TIGHT_THREADS = 384,         /* on one, below which registers are counted closely */
     USUAL_MODES = 16,            /* that a thread of a column kernel holds */
     LEAN_RADIX = 16,             /* beyond which an advance's middle stage spills */
-    SHALLOW_CELLS = 128          /* up to which a projection wants half the levels a thread */
+    SHORT_FETCH = 8,             /* modes that a thread can fetch ahead in a tight fit */
+    SHALLOW_CELLS = 128          /* below which a projection wants half the levels a thread */
 };
 
 enum {
@@ -41,12 +45,16 @@ enum {
     TURN_WORK = 60,     /* to move and shift a mode in each turn of a split row */
     ROW_LOAD_WORK = 50, /* the wait for one butterfly's values from memory */
     ADVANCE_LOAD_WORK = 200,
-    FORWARD_LOAD_WORK = 400
+    FORWARD_LOAD_WORK = 400,
+    /* These show only beside the quick arithmetic of single precision. */
+    PADDED_LOAD_WORK = 150,
+    INVERSE_STORE_WORK = 20
 };
 
 #define LONE_BLOCK_FACTOR 1.15 /* nothing runs while its threads wait at a barrier */
 #define WIDE_RADIX_FACTOR 1.06
 #define SECOND_PHASE_FACTOR 1.06
+#define LONG_FETCH_FACTOR 1.1   /* for scattered loads that cannot be fetched ahead */
 #define FOURTH_STAGE_FACTOR 1.1 /* for a padded term, which shared memory already holds back */
 
 static double stage_work(int radix)
@@ -56,7 +64,7 @@ static double stage_work(int radix)
                : EXCHANGE_WORK + DOUBLING_WORK * log2(radix) + (radix % 5 == 0 ? FIFTHS_WORK : 0);
 }
 
-/* The work of a stage on `values` values, with the threads that idle in its last round. */
+/* The work of a stage on `values` values, if it takes up `threads` at a time. */
 static double block_work(int values, int radix, int threads)
 {
     return wr_round_up(values / radix, threads) * radix * stage_work(radix);
@@ -85,6 +93,11 @@ static int registers_for(const wr_grid_plan *grid, int complex_values)
 static int blocks_by_shared(const wr_grid_plan *grid, const wr_kernel_plan *plan)
 {
     return grid->limits.shared_bytes / (plan->shape.shared_bytes + BLOCK_OVERHEAD_BYTES);
+}
+
+static bool is_single(const wr_grid_plan *grid)
+{
+    return grid->complex_bytes == wr_complex_bytes(WR_SINGLE);
 }
 
 static bool is_amd(const wr_grid_plan *grid)
@@ -130,12 +143,13 @@ static int registers_at_hand(const wr_grid_plan *grid, const wr_kernel_plan *pla
 /* A factor above 1 for registers that spill, for too few threads to hide the latency, and for
  * schedulers that have no warp at all. With AMD's wide warps, fewer than 256 threads leave some so.
  */
-static double crowding(const wr_grid_plan *grid, const wr_kernel_plan *plan, int registers)
+static double crowding(const wr_grid_plan *grid, const wr_kernel_plan *plan, int registers,
+                       int enough_threads)
 {
     const int threads = plan->shape.threads, whole = wr_round_up(threads, grid->limits.warp);
     const double spill = fmax(
         1, (double)registers / wr_min_int(registers_at_hand(grid, plan), SPILL_FREE_REGISTERS));
-    const double scarcity = fmax(1, (double)ENOUGH_THREADS / (whole * plan->resident));
+    const double scarcity = fmax(1, (double)enough_threads / (whole * plan->resident));
     const double idling =
         fmax(1, (double)SCHEDULERS * grid->limits.warp / (whole * plan->resident));
     return spill * spill * sqrt(scarcity) * idling * (plan->resident == 1 ? LONE_BLOCK_FACTOR : 1) *
@@ -159,13 +173,28 @@ static int fetch_rounds(const wr_stage *stage, const wr_kernel_plan *plan)
 static bool make_room(const wr_grid_plan *grid, wr_kernel_plan *plan, int values)
 {
     wr_kernel_plan fewer = *plan;
-    const int least =
-        grid->complex_bytes == 16 ? wr_ceil_div(ENOUGH_THREADS, plan->width) : plan->resident;
+    const int least = is_single(grid) ? plan->resident : wr_ceil_div(ENOUGH_THREADS, plan->width);
     while (registers_for(grid, values) > registers_at_hand(grid, &fewer) + REGISTER_GRAIN)
         if (--fewer.resident < least)
             return false;
     *plan = fewer;
     return true;
+}
+
+/* The rows of a tall tile lie in small pieces, for which a term of many inputs waits long. */
+static bool has_scattered_loads(const wr_grid_plan *grid, wr_term_shape shape)
+{
+    return grid->tile > 2 && shape.inputs > WR_PLANES_A_TICK && !is_single(grid) && !is_amd(grid);
+}
+
+/* Whether one round is worth fetching ahead although the count of registers says no. */
+static bool fetches_anyway(const wr_grid_plan *grid, wr_term_shape shape,
+                           const wr_kernel_plan *plan)
+{
+    if (shape.late_inputs) /* the filter leaves out half of the modes or more */
+        return plan->last <= 2 && !is_amd(grid);
+    return has_scattered_loads(grid, shape) && plan->first <= SHORT_FETCH && plan->split == 1 &&
+           plan->width * plan->resident <= TIGHT_THREADS;
 }
 
 /* A tick's loads are fetched ahead, all or the first, if the registers allow it beside `held`
@@ -182,9 +211,11 @@ static void choose_lookahead(const wr_grid_plan *grid, const wr_stage *stage, wr
     const bool squeezes = rounds == 1 && waits_for_loads && !shape.late_inputs && !shape.padded &&
                           !is_amd(grid) &&
                           make_room(grid, plan, held + plan->first - ROW_TEMPORARIES);
-    plan->fetch = shape.late_inputs > 0 ? 0 : room >= rounds || squeezes ? rounds : room > 0;
-    const bool unfetched = plan->fetch < (shape.padded ? rounds : 1);
-    plan->prefetch = plan->split == 1 && (shape.inputs == 0 || (waits_for_loads && unfetched));
+    const int fitting = shape.late_inputs > 0 ? 0 : room >= rounds || squeezes ? rounds : room > 0;
+    const bool unfetched = fitting < (shape.padded ? rounds : 1);
+    plan->fetch = wr_max_int(fitting, fetches_anyway(grid, shape, plan));
+    plan->prefetch = plan->split == 1 && (shape.inputs == 0 || has_scattered_loads(grid, shape) ||
+                                          (waits_for_loads && unfetched));
 }
 
 /* AMD's compiler spills too readily to be given more. */
@@ -199,7 +230,7 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
     const int parts = parts_of(plan, shape.padded), length = parts * rest_of(plan);
     if (length * plan->split != grid->length[WR_FAST_AXIS][shape.padded])
         return HUGE_VAL;
-    plan->mirror = grid->complex_bytes << grid->group_shift < WR_RUN_BYTES;
+    plan->mirror = grid->complex_bytes << grid->group_shift < WR_RUN_BYTES / 2;
     plan->width = wr_round_up(length / plan->last, grid->limits.warp);
     shape_rows(grid, stage, plan);
     const int carried = shape.carried * plan->last;
@@ -222,12 +253,13 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
                      carried + wr_max_int(widest + ROW_TEMPORARIES, shape.outputs ? 0 : 2 * busy));
     const int fields[] = {wr_term_width(shape) - shape.late_inputs, shape.late_inputs,
                           shape.outputs};
+    const int load_work = shape.padded && is_single(grid) ? PADDED_LOAD_WORK : ROW_LOAD_WORK;
     double work = 0;
     for (int n = 0; n < 3; n++)
         work += block_work(fields[n] * length, parts, plan->width) +
                 block_work(fields[n] * length, plan->second, plan->width) +
                 block_work(fields[n] * length, plan->third, plan->width) +
-                wr_round_up(fields[n] * rest_of(plan), plan->width) * ROW_LOAD_WORK +
+                wr_round_up(fields[n] * rest_of(plan), plan->width) * load_work +
                 fields[n] * plan->width * plan->last *
                     (stage_work(plan->last) + ACCESS_WORK + POINT_WORK * plan->last);
     if (shape.padded && plan->third > 1)
@@ -239,7 +271,9 @@ static double cost_of_rows(const wr_grid_plan *grid, const wr_stage *stage, wr_k
     /* Nothing is fetched ahead between two phases, so only other warps hide that wait. */
     if (shape.late_inputs && is_short_of_threads(grid, plan))
         work *= SECOND_PHASE_FACTOR;
-    return work * plan->split * crowding(grid, plan, registers);
+    if (has_scattered_loads(grid, shape) && plan->first > SHORT_FETCH)
+        work *= LONG_FETCH_FACTOR;
+    return work * plan->split * crowding(grid, plan, registers, ENOUGH_THREADS);
 }
 
 /* The fewest with which an advance runs well, if each thread holds `modes` of a column. */
@@ -278,11 +312,14 @@ int wr_stage_columns(const wr_grid_plan *grid, const wr_stage *stage)
     return stage->kind == WR_INVERSE ? stage->jobs->band_in.a : stage->jobs->band_out.a;
 }
 
-/* As many chunks of columns as keep a level's traffic in cache, in bundles of equal size. */
+/* As many chunks of columns as keep a level's traffic in cache, in bundles of equal size. A plain
+ * inverse transform has only its few planes to keep. */
 static int bundle_for(const wr_grid_plan *grid, const wr_stage *stage, int lanes)
 {
+    const bool few = stage->kind == WR_INVERSE && wr_stage_fields(stage) <= WR_PLANES_A_TICK;
+    const int planes = few ? 2 * WR_PLANES_A_TICK : PLANES_IN_FLIGHT;
     const double chunk_bytes =
-        (double)PLANES_IN_FLIGHT * lanes * grid->length[WR_SLOW_AXIS][0] * grid->complex_bytes;
+        (double)planes * lanes * grid->length[WR_SLOW_AXIS][0] * grid->complex_bytes;
     const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), lanes);
     const double bytes = chunks * chunk_bytes;
     return bytes <= CACHED_BYTES ? chunks : wr_ceil_div(chunks, (int)ceil(bytes / BUNDLE_BYTES));
@@ -296,6 +333,14 @@ static void shape_columns(const wr_grid_plan *grid, const wr_stage *stage, wr_ke
     const int parts = has_padded_line(stage) && plan->split == 1 ? plan->padded_first : plan->first;
     const int line = parts * wr_line_pitch(rest_of(plan)) * grid->complex_bytes;
     plan->shape = (wr_launch_shape){threads, plan->width * line + sums};
+}
+
+/* Of one trip to memory for a butterfly's values. */
+static int trip_work(const wr_grid_plan *grid, wr_stage_kind kind)
+{
+    if (kind == WR_INVERSE)
+        return is_single(grid) ? INVERSE_STORE_WORK : 0;
+    return kind == WR_ADVANCE ? ADVANCE_LOAD_WORK : FORWARD_LOAD_WORK;
 }
 
 static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan *plan)
@@ -318,8 +363,11 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
     int registers = registers_for(grid, held);
     if (!fit_blocks(grid, plan, registers))
         return HUGE_VAL;
-    /* A lone transform gains more from another block than it loses to a few spills. */
-    if (!advance && (plan->resident == 1 || grid->complex_bytes == 8)) {
+    /* A lone transform gains more from another block than it loses to a few spills, and from a
+     * third if a filter leaves it few modes to load. */
+    const bool few_loads = stage->kind == WR_INVERSE && stage->jobs->band_in.b > 0 &&
+                           4 * stage->jobs->band_in.b <= plan->first * rest && !is_amd(grid);
+    if (!advance && (plan->resident <= 1 + few_loads || is_single(grid))) {
         registers = registers_for(grid, widest);
         fit_blocks(grid, plan, registers);
     }
@@ -328,16 +376,18 @@ static double cost_of_columns(const wr_grid_plan *grid, const wr_stage *stage, w
         registers = plan->resident > 1 ? registers_at_hand(grid, plan) : registers;
     }
     const int length = parts * rest;
-    const int loads = wr_round_up(plan->first * rest / plan->last, rest);
-    const double work = block_work(length, parts, rest) + block_work(length, plan->second, rest) +
-                        block_work(length, plan->third, rest) +
-                        block_work(length, plan->last, rest) + ACCESS_WORK * length +
-                        loads * (advance                     ? ADVANCE_LOAD_WORK
-                                 : stage->kind == WR_FORWARD ? FORWARD_LOAD_WORK
-                                                             : 0);
+    const int trips = wr_round_up(plan->first * rest / plan->last, rest);
+    /* In single precision there are warps enough to fill in for those that sit a round out. */
+    const int abreast = is_single(grid) ? wr_ceil_div(grid->limits.warp, plan->width) : rest;
+    const double work =
+        block_work(length, parts, abreast) + block_work(length, plan->second, abreast) +
+        block_work(length, plan->third, abreast) + block_work(length, plan->last, abreast) +
+        ACCESS_WORK * length + trips * trip_work(grid, stage->kind);
+    const bool adds = stage->kind == WR_FORWARD && stage->jobs->shape.local;
     const double spills = advance && plan->second > LEAN_RADIX ? WIDE_RADIX_FACTOR : 1;
     const double narrowness = (double)(1 << grid->group_shift) / plan->width;
-    return work * crowding(grid, plan, registers) * spills * narrowness * narrowness;
+    return work * crowding(grid, plan, registers, adds ? WAITING_THREADS : ENOUGH_THREADS) *
+           spills * narrowness * narrowness;
 }
 
 static int axis_of(const wr_stage *stage)
@@ -366,8 +416,7 @@ static double cost_of_projection(const wr_grid_plan *grid, wr_kernel_plan *plan)
         !fit_blocks(grid, plan, registers))
         return HUGE_VAL;
     const double run = log2((double)plan->width * grid->complex_bytes / WR_RUN_BYTES);
-    plan->prefetch = run < 0;
-    return fabs(run) + fabs(log2(plan->first / (grid->cells > SHALLOW_CELLS ? 8.0 : 4.0)));
+    return fabs(run) + fabs(log2(plan->first / (grid->cells >= SHALLOW_CELLS ? 8.0 : 4.0)));
 }
 
 /* The cheapest plans so far, in order. */
@@ -485,9 +534,7 @@ int wr_vary_plan(const wr_grid_plan *grid, const wr_stage *stage, wr_kernel_plan
         plans[count++].fetch = base.fetch ? 0 : rounds;
         if (rounds > 1)
             plans[count++].fetch = base.fetch == 1 ? 2 : 1;
-    } else if (stage->kind == WR_PROJECT) {
-        plans[count++].prefetch ^= 1;
-    } else {
+    } else if (stage->kind != WR_PROJECT) {
         if (base.bundle > 1)
             plans[count++].bundle = wr_ceil_div(base.bundle, 2);
         const int chunks = wr_ceil_div(wr_stage_columns(grid, stage), base.width);

@@ -11,8 +11,8 @@ namespace fused
 {
 
 // A block takes MODES modes that are neighbours in memory. With many levels they are less than a
-// run, and a block may PREFETCH the rest of it for the next ones.
-template <class G, int CELLS, int LEVELS, int MODES, bool PREFETCH> struct Project {
+// run, whose rest it brings into the cache for the next ones.
+template <class G, int CELLS, int LEVELS, int MODES> struct Project {
     static constexpr int THREADS = MODES * wr_ceil_div(CELLS, LEVELS);
     static constexpr int COLUMNS = G::NA / 2 + 1, SPARE = COLUMNS % G::GROUP;
 
@@ -77,10 +77,8 @@ template <class G, int CELLS, int LEVELS, int MODES, bool PREFETCH> struct Proje
         WR_UNROLL
         for (int l = 0; l < LEVELS; l++) {
             WR_UNROLL
-            for (int axis = 0; axis < 3; axis++) {
-                const wr_complex *value = wr_projected_value(a, axis, level(l), mode.index);
-                old[l][axis] = PREFETCH ? wr_read_with_run(value) : *value;
-            }
+            for (int axis = 0; axis < 3; axis++)
+                old[l][axis] = wr_read_with_run(wr_projected_value(a, axis, level(l), mode.index));
             if (a->per_last_pressure != 0)
                 wr_prefetch(wr_coefficient(a->pressure, level(l), mode.index));
         }

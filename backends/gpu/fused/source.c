@@ -48,8 +48,8 @@ static void write_body(FILE *text, const wr_grid_plan *grid, const wr_stage *sta
                       stage->jobs->in_frame, stage->jobs[1].shape.traceless);
         break;
     case WR_PROJECT:
-        (void)fprintf(text, "Project<G, %d, %d, %d, %d>::run(call)", grid->cells, plan->first,
-                      plan->width, plan->prefetch);
+        (void)fprintf(text, "Project<G, %d, %d, %d>::run(call)", grid->cells, plan->first,
+                      plan->width);
         break;
     }
 }
