@@ -18,8 +18,8 @@ add_custom_command(OUTPUT embedded.c
     DEPENDS ${templates} ${formulas} ${embed} VERBATIM)
 
 add_library(windrow_fused STATIC
-    fused/ahead.c fused/cache.c fused/kernel.c fused/overrides.c fused/plan_grid.c
-    fused/plan_kernel.c fused/route.c fused/source.c fused/tuner.c embedded.c
+    fused/ahead.c fused/cache.c fused/kernel.c fused/overrides.c fused/plan_cost.c
+    fused/plan_grid.c fused/plan_kernel.c fused/route.c fused/source.c fused/tuner.c embedded.c
     ${core}/base/log.c)
 target_include_directories(windrow_fused PUBLIC .)
 target_link_libraries(windrow_fused

@@ -17,6 +17,11 @@ typedef struct wr_grid_plan {
     int group_shift, tile; /* see fused::Grid */
 } wr_grid_plan;
 
+static inline bool wr_is_single(const wr_grid_plan *grid)
+{
+    return grid->complex_bytes == wr_complex_bytes(WR_SINGLE);
+}
+
 /* The members up to `mirror` can be overridden, in this order: see overrides.h. */
 typedef struct wr_kernel_plan {
     int first, second, third, last; /* radices; for WR_PROJECT, `first` is the levels of a thread */

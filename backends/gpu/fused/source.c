@@ -64,7 +64,7 @@ char *wr_kernel_source(const wr_grid_plan *grid, const wr_stage *stage, const wr
     wr_stage_name(stage, name);
 
     (void)fprintf(text, "// %s\n%s#include \"fused/kernels.cuh\"\n", name,
-                  grid->complex_bytes == 8 ? "#define WR_KERNELS_SINGLE\n" : "");
+                  wr_is_single(grid) ? "#define WR_KERNELS_SINGLE\n" : "");
     write_types(text, grid, stage, plan);
     (void)fprintf(text, "WR_FUSED_KERNEL(%d, %d) {  fused::", plan->shape.threads, plan->resident);
     write_body(text, grid, stage, plan);
