@@ -45,18 +45,11 @@ int wr_dynamic_planes(const wr_dynamic *dynamic)
     return dynamic->model == WR_SCALE_DEPENDENT ? WR_MOMENT_PLANES : WR_GERMANO_PLANES;
 }
 
-/* Only the first step of a run can find the wind otherwise. An inflow has yet to set its slot. */
-static bool is_mostly_solenoidal(const wr_flow *flow)
-{
-    return !flow->slots.constrained && !wr_fringe_blends(flow->config);
-}
-
 /* The wider filter's band lies within the narrower one's, so that serves both. */
 static wr_job products_job(const wr_dynamic *dynamic, bool solenoidal, const wr_products_args *args)
 {
     wr_job job = solenoidal ? WR_JOB(solenoidal_products, args) : WR_JOB(products, args);
     job.band_out = dynamic->filters[0].band;
-    job.seldom = solenoidal != is_mostly_solenoidal(dynamic->flow);
     return job;
 }
 
@@ -67,8 +60,13 @@ static wr_job contraction_job(const wr_dynamic *dynamic, bool solenoidal, int sc
     if (dynamic->model == WR_SCALE_DEPENDENT)
         job = solenoidal ? WR_JOB(solenoidal_moments, args) : WR_JOB(moments, args);
     job.band_in = dynamic->filters[scale].band;
-    job.seldom = solenoidal != is_mostly_solenoidal(dynamic->flow);
     return job;
+}
+
+/* Only the first step of a run can find the wind otherwise. An inflow has yet to set its slot. */
+static bool is_mostly_solenoidal(const wr_flow *flow)
+{
+    return !flow->slots.constrained && !wr_fringe_blends(flow->config);
 }
 
 static wr_status prepare_marches(const wr_dynamic *dynamic)
@@ -79,11 +77,13 @@ static wr_status prepare_marches(const wr_dynamic *dynamic)
     const size_t borrowed = PRODUCTS * wr_borrowed_spectrum_bytes(spectral, dynamic->depth) +
                             planes * wr_borrowed_planes_bytes(spectral, dynamic->depth);
     for (int solenoidal = 0; solenoidal < 2; solenoidal++) {
-        WR_TRY(wr_march_prepare(spectral, products_job(dynamic, solenoidal, NULL), dynamic->depth,
-                                borrowed));
+        wr_job jobs[3] = {products_job(dynamic, solenoidal, NULL)};
         for (int scale = 0; scale < dynamic->scales; scale++)
-            WR_TRY(wr_march_prepare(spectral, contraction_job(dynamic, solenoidal, scale, NULL),
-                                    dynamic->depth, borrowed));
+            jobs[1 + scale] = contraction_job(dynamic, solenoidal, scale, NULL);
+        for (int n = 0; n <= dynamic->scales; n++) {
+            jobs[n].seldom = solenoidal != is_mostly_solenoidal(dynamic->flow);
+            WR_TRY(wr_march_prepare(spectral, jobs[n], dynamic->depth, borrowed));
+        }
     }
     return WR_OK;
 }
