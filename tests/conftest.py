@@ -120,6 +120,16 @@ def use_backend(windrow):
 
 
 @pytest.fixture
+def kernels(windrow, use_backend, tmp_path, monkeypatch):
+    """kernels() gives the fused kernels compiled so far: by the emulator, if there is no GPU."""
+    if windrow.backend not in ("cuda", "hip"):
+        use_backend("emulator")
+    windrow.transforms = "fused"
+    monkeypatch.setenv("WINDROW_CACHE", str(tmp_path / "cache"))
+    return lambda: set(tmp_path.glob("cache/*.kernel"))
+
+
+@pytest.fixture
 def mpi(windrow, monkeypatch):
     """mpi(3, "run", case) gives the finished mpirun."""
     if not (shutil.which(LAUNCHER[0]) and windrow.path.with_name("libwindrow-mpi.so").exists()):

@@ -1,19 +1,9 @@
-"""When a run compiles its fused kernels. Without a GPU, the emulator does so."""
+"""When a run compiles its fused kernels."""
 
 import pytest
 from case_files import random_restart, write_restart
 from round_off import assert_same_results, twin
 from study_cases import write_study
-
-
-@pytest.fixture
-def kernels(windrow, use_backend, tmp_path, monkeypatch):
-    """kernels() gives those that have been compiled."""
-    if windrow.backend not in ("cuda", "hip"):
-        use_backend("emulator")
-    windrow.transforms = "fused"
-    monkeypatch.setenv("WINDROW_CACHE", str(tmp_path / "cache"))
-    return lambda: set(tmp_path.glob("cache/*.kernel"))
 
 
 @pytest.mark.long

@@ -170,13 +170,7 @@ def test_a_case_that_is_no_study_is_refused(windrow, make_case):
 
 
 @pytest.mark.long
-def test_the_next_directions_kernels_are_compiled_while_a_state_runs(
-    windrow, use_backend, tmp_path, monkeypatch
-):
-    if windrow.backend not in ("cuda", "hip"):
-        use_backend("emulator")
-    windrow.transforms = "fused"
-    monkeypatch.setenv("WINDROW_CACHE", str(tmp_path / "cache"))
+def test_the_next_directions_kernels_are_compiled_while_a_state_runs(windrow, tmp_path, kernels):
     case = write_study(
         tmp_path / "farm",
         [("A", 0, 0), ("B", 1200, 0)],
@@ -189,8 +183,8 @@ def test_the_next_directions_kernels_are_compiled_while_a_state_runs(
     with (case / "sweep/0deg_8ms.lock").open("w") as taken:
         fcntl.lockf(taken, fcntl.LOCK_EX)
         first = sweep(windrow, case, "--directions", "270,0").stdout
-    kernels = set(tmp_path.glob("cache/*.kernel"))
+    after_the_first = kernels()
     second = sweep(windrow, case, "--directions", "270,0").stdout
     grids = re.findall(r"deg, 8 m/s, on (.*) cells", first + second)
     assert len(set(grids)) == len(grids) == 2
-    assert set(tmp_path.glob("cache/*.kernel")) == kernels
+    assert kernels() == after_the_first
